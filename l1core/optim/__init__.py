@@ -1,0 +1,1 @@
+"""The mathematics, on arrays alone: projection, losses, solvers and paths."""
