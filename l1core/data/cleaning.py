@@ -1,0 +1,192 @@
+"""Give every column a unique name and one plain type: numbers, labels, true/false or dates."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from l1core.arrays import Bools, Floats, Ints
+from l1core.data import names
+from l1core.data.notes import Alert, counted, listed, quoted, some
+from l1core.data.numerals import (
+    MISSING_NUMBERS,
+    MISSING_WORDS,
+    Numeral,
+    is_code,
+    label_key,
+    read_numeral,
+    spell,
+)
+
+Strays = dict[str, dict[int, str]]
+"""For a column of numbers, the words that stood in it, by row position."""
+
+_NOT_A_NUMBER = Numeral(np.nan, np.nan, "")
+_REGION_CODE = re.compile(r"(?!NO)[A-Z]{2}|APAC|EMEA|LATAM")
+_NOTED_COLUMNS = 10
+
+
+@dataclass
+class _Findings:
+    strays: Strays = field(default_factory=dict)
+    stray_notes: list[str] = field(default_factory=list)
+    converted: list[str] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)
+
+
+def clean_frame(frame: pd.DataFrame, decimal: str = ".") -> tuple[pd.DataFrame, Strays, list[str]]:
+    """Return a cleaned frame, the words that it dropped from columns of numbers, and notes."""
+    columns, notes = column_names(frame.columns)
+    frame = frame.set_axis(columns, axis=1)
+    findings = _Findings()
+    changed = {}
+    for name, dtype in zip(columns, frame.dtypes, strict=True):
+        if not (isinstance(dtype, np.dtype) and dtype.kind in "iufbM"):
+            cleaned = _clean_column(name, frame[name], decimal, findings)
+            if cleaned is not None:
+                changed[name] = cleaned
+    if changed:
+        fresh = pd.DataFrame(changed, index=frame.index, copy=False)
+        frame = pd.concat([frame.drop(columns=list(changed)), fresh], axis=1)[columns]
+    return frame, findings.strays, notes + _notes(findings)
+
+
+def column_names(labels: "pd.Index[Any]") -> tuple[list[str], list[str]]:
+    """Return unique, unpadded names, and a note if some were repeated."""
+    texts = [" ".join(map(spell, x)) if isinstance(x, tuple) else spell(x) for x in labels.tolist()]
+    texts = [re.sub(r"\s*\n\s*", " ", text) if "\n" in text else text for text in texts]
+    texts = [text.strip() or f"Unnamed: {position}" for position, text in enumerate(texts)]
+    repeated = [name for name, count in Counter(texts).items() if count > 1]
+    if not repeated:
+        return texts, []
+    return names.made_unique(texts), [f"Numbered the repeats of the name {listed(repeated)}."]
+
+
+def factorize(column: pd.Series) -> tuple[Ints, list[str]]:
+    """Return a column's distinct values as text, and each row's place among them (-1: missing)."""
+    if column.dtype == "object":  # True equals 1, and a list cannot be hashed.
+        column = column.map(spell, na_action="ignore")
+    codes, values = column.array.factorize()
+    return codes.astype(np.int64, copy=False), [spell(value) for value in values.tolist()]
+
+
+def read_numbers(words: list[str], decimal: str = ".") -> Floats:
+    """Read a column's words under the decimal mark that most fit; NaN for what is no number."""
+    numerals = [read_numeral(word) or _NOT_A_NUMBER for word in words]
+    if not numerals:
+        return np.empty(0)
+    points, commas, units = zip(*numerals, strict=True)
+    readings = [np.array(points), np.array(commas)][:: 1 if decimal == "." else -1]
+    best, other = sorted(readings, key=lambda values: int(np.isnan(values).sum()))
+    values: Floats = np.where(np.isnan(best), other, best)
+    if any(units):
+        unit = Counter(u for u, v in zip(units, values, strict=True) if v == v).most_common(1)[0][0]
+        values[[found not in (unit, "") for found in units]] = np.nan
+    return values
+
+
+def _clean_column(name: str, column: pd.Series, decimal: str, findings: _Findings) -> Any:
+    """Return the column's new values, or None if it can stay as it is."""
+    if column.dtype == "object":
+        if pd.api.types.infer_dtype(column) == "boolean":
+            return column.astype("boolean").array
+        column = column.infer_objects()
+    if column.dtype.kind in "bM":
+        return column.array
+    if column.dtype.kind in "iuf":
+        whole = column.dtype.kind != "f" and not column.hasnans
+        return np.asarray(column.tolist()) if whole else column.to_numpy(float, na_value=np.nan)
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.categories.dtype != "str":
+        return column.array  # Numbers that the user has declared to be labels.
+    codes, words = factorize(column)
+    counts = np.bincount(codes + 1, minlength=len(words) + 1)[1:]
+    numbers = _as_numbers(name, codes, words, counts, decimal, findings)
+    if numbers is not None:
+        return numbers
+    labels = _as_labels(name, words, counts, findings)
+    if labels == words and column.dtype == "str":
+        return None
+    spread = pa.array(labels, pa.large_string()).take(pa.array(codes, mask=codes < 0))
+    return pd.array(spread, dtype="str")
+
+
+def _as_numbers(
+    name: str, codes: Ints, words: list[str], counts: Ints, decimal: str, findings: _Findings
+) -> Floats | Ints | None:
+    glimpse = [word for word in words[:40] if word.strip().lower() not in MISSING_NUMBERS]
+    if glimpse and not any(map(read_numeral, glimpse)):
+        return None
+    if any(is_code(word.strip()) for word in words):
+        return None
+    values = read_numbers(words, decimal)
+    unread = np.isnan(values)
+    stray = unread.copy()
+    stray[unread] = [
+        words[i].strip().lower() not in MISSING_NUMBERS for i in np.flatnonzero(unread)
+    ]
+    if unread.all() and any(word.strip().lower() not in MISSING_WORDS for word in words):
+        return None
+    if stray.any() and (names.says_identifier(name) or not _are_few(stray, ~unread, counts)):
+        return None
+    if unread.any():
+        rows = np.flatnonzero(np.append(unread, False)[codes]).tolist()
+        findings.strays[name] = {row: words[codes[row]] for row in rows}
+        if cells := [
+            f"{quoted(words[codes[r]])} in row {r + 1:,}" for r in rows if stray[codes[r]]
+        ]:
+            findings.stray_notes.append(
+                f"{quoted(name)} holds numbers, so its words count as missing: {some(cells)}."
+            )
+    if not unread.all() and re.search(r"[^-+\d.\s]", words[int(unread.argmin())]):
+        findings.converted.append(name)
+    column: Floats = np.append(values, np.nan)[codes]
+    whole = bool((np.abs(column) < 2**53).all() and (column == np.rint(column)).all())
+    return column.astype(np.int64) if whole else column
+
+
+def _are_few(stray: Bools, number: Bools, counts: Ints) -> bool:
+    """Tell stray words among numbers from levels such as the '3+' of 0, 1, 2, 3+."""
+    words, numbers = int(counts[stray].sum()), int(counts[number].sum())
+    if words <= 2:
+        return numbers >= 4 * words
+    if number.sum() <= 10:
+        return words <= 0.01 * numbers
+    return words <= 0.1 * numbers or bool(stray.sum() <= 3 and words <= numbers)
+
+
+def _as_labels(name: str, words: list[str], counts: Ints, findings: _Findings) -> list[str | None]:
+    """Trim each word, blank those that mean missing, and give variants their commonest spelling."""
+    trimmed = [word.strip() for word in words]
+    labels = [None if word.lower() in MISSING_WORDS else word for word in trimmed]
+    if "NA" in trimmed:  # North America or Namibia, where it stands among such codes.
+        codes = [bool(_REGION_CODE.fullmatch(label)) for label in labels if label]
+        if codes and sum(codes) >= len(codes) / 2:
+            labels = [w if w == "NA" else label for w, label in zip(trimmed, labels, strict=True)]
+    if len(words) > max(20, 0.9 * counts.sum()):  # Identifiers may differ in case alone.
+        return labels
+    spellings: dict[str, str] = {}
+    for index in np.argsort(-counts, kind="stable").tolist():
+        if (label := labels[index]) is not None:
+            labels[index] = spellings.setdefault(label_key(label), label)
+    if variants := [(a, b) for a, b in zip(trimmed, labels, strict=True) if b and a != b]:
+        findings.merged.append(f"{' as '.join(map(quoted, variants[0]))} in {quoted(name)}")
+    return labels
+
+
+def _notes(findings: _Findings) -> list[str]:
+    notes: list[str] = list(map(Alert, findings.stray_notes[:1]))
+    notes += findings.stray_notes[1:_NOTED_COLUMNS]
+    if (more := len(findings.stray_notes) - _NOTED_COLUMNS) > 0:
+        notes.append(f"Words count as missing in {counted(more, 'more column')} of numbers.")
+    if findings.converted:
+        notes.append(f"Read {listed(findings.converted)} as numbers, without signs or units.")
+    if findings.merged:
+        notes.append(
+            "Labels that differ only in case, spacing or a final full stop are one label: "
+            f"read {some(findings.merged)}."
+        )
+    return notes

@@ -1,0 +1,286 @@
+"""Delimited text, parsed by pandas once its layout is known."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from statistics import median_high
+from typing import IO, Any
+
+import chardet
+import pandas as pd
+
+from l1core.data import limits, names
+from l1core.data.layout import (
+    Layout,
+    Row,
+    cell_at,
+    find_layout,
+    guess_decimal,
+    guess_separator,
+    split_rows,
+)
+from l1core.data.margins import drop_margins
+from l1core.data.notes import Alert, counted, listed, quoted, some
+from l1core.data.numerals import is_code
+from l1core.data.options import SEPARATORS, ReadOptions
+from l1core.data.source import chunks
+from l1core.errors import InputError
+
+_SAMPLE_LINES = 1000
+_SAMPLE_CHARACTERS = 250_000
+_ENCODING_EVIDENCE = 100_000
+_CELLS_AT_ONCE = 2_000_000
+_COMMON_GAPS = ["", "NA", "?", "NaN", "nan", "#N/A", "N/A", "NULL"]
+_NO_TABLE = "Save the table as CSV, Excel or Parquet."
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A file's cells under their header, before cleaning, and how they were read."""
+
+    frame: pd.DataFrame
+    used: ReadOptions
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+
+
+def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
+    """Read delimited text, guessing whatever `options` leave open."""
+    line_count, evidence = _survey(stream)
+    encoding = options.encoding or _detect_encoding(evidence)
+    with _decoded(stream, encoding) as text:
+        lines = _first_lines(text, options.skip_rows or 0)
+        separator = options.separator or guess_separator(lines)
+        layout = _layout(lines, separator, options)
+        limits.check_shape(line_count - layout.body[0].start - 1, _width(layout))
+        used = replace(
+            options,
+            encoding=encoding,
+            separator=separator,
+            decimal=options.decimal or guess_decimal(layout, separator),
+            header=layout.header is not None,
+            skip_rows=(layout.header or layout.body[0]).start,
+        )
+        frame = _parse(text, layout, used)
+    header = layout.header.cells if layout.header else []
+    frame, footer, margin_notes = drop_margins(frame, header, options)
+    frame, name_notes = _named(frame, layout)
+    notes = (*_layout_notes(layout, used), *margin_notes, *name_notes)
+    return Parsed(frame, replace(used, skip_footer=footer), notes)
+
+
+def describe_text(used: ReadOptions) -> str:
+    """Say how a text file was read."""
+    known = {mark: f"{name}s" for name, mark in SEPARATORS.items()}
+    separator = known.get(used.separator or ",", quoted(used.separator))
+    decimal = ", with decimal commas" if used.decimal == "," else ""
+    return f"Read as {used.encoding} text separated by {separator}{decimal}."
+
+
+def _survey(stream: IO[bytes]) -> tuple[int, bytes]:
+    """Count the lines, and gather those that tell the encoding: digits drown a detector."""
+    line_count, evidence = 0, b""
+    for position, chunk in enumerate(chunks(stream)):
+        line_count += chunk.count(b"\n") or chunk.count(b"\r")
+        limits.check_shape(line_count - _SAMPLE_LINES, 0)
+        if position == 0 and b"\0" in chunk[:1000]:
+            evidence = chunk
+        elif len(evidence) < _ENCODING_EVIDENCE and not chunk.isascii():
+            evidence += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
+    return line_count, evidence
+
+
+def _detect_encoding(evidence: bytes) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(evidence, prefer_superset=True, encoding_era=era)["encoding"]
+    if encoding is None:
+        raise InputError(f"The file is neither text nor a known kind of table. {_NO_TABLE}")
+    return encoding.lower()
+
+
+@contextmanager
+def _decoded(stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
+    stream.seek(0)
+    try:
+        text = io.TextIOWrapper(stream, encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown encoding {quoted(encoding)}. Try utf-8 or cp1252.") from None
+    try:
+        yield text
+    except UnicodeError as error:
+        raise InputError(
+            f"The file is not {encoding} text throughout. Set its encoding, or save it as UTF-8."
+        ) from error
+    finally:
+        text.detach()
+
+
+def _first_lines(text: IO[str], skip: int) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    while line := text.readline(limits.MAX_LINE_CHARACTERS + 1):
+        if len(line) > limits.MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"Line {len(lines) + 1} is longer than the limit of "
+                f"{limits.MAX_LINE_CHARACTERS:,} characters. {_NO_TABLE}"
+            )
+        lines.append(line.lstrip("\ufeff") if len(lines) >= skip else "\n")
+        size += len(lines[-1])
+        count = len(lines) - skip
+        enough = size > _SAMPLE_CHARACTERS and count >= 20 and line[0] not in "#!"
+        if enough or count >= _SAMPLE_LINES or size > limits.MAX_LINE_CHARACTERS:
+            break
+    start = next((line.strip() for line in lines if line.strip()), "")
+    if not start:
+        raise InputError(f"The file is empty{' below the skipped lines' * bool(skip)}.")
+    if re.match(r'[\[{]\s*($|[\[{]|"[^"]*"\s*:)|<[?!]|<(html|table)\b|%PDF', start, re.IGNORECASE):
+        raise InputError(f"The file starts like JSON, HTML, XML or PDF, not a table. {_NO_TABLE}")
+    return lines
+
+
+def _layout(lines: list[str], separator: str, options: ReadOptions) -> Layout:
+    skip = options.skip_rows or int(lines[0].lstrip('"').startswith("sep="))
+    try:
+        rows = list(split_rows(lines, separator, skip))
+    except csv.Error:
+        raise InputError(
+            f"A cell is longer than {csv.field_size_limit():,} characters. Look for a quote mark "
+            "that is never closed, or set the separator."
+        ) from None
+    layout = find_layout(rows, options) if rows else None
+    if layout is None or not layout.body:
+        raise InputError("The file has no rows of data. It needs a header and rows below it.")
+    if _width(layout) == 1 and median_high(row.cells[0].count(" ") for row in layout.body) > 2:
+        raise InputError(
+            f"Line {layout.body[0].start + 1} reads as prose: nothing separates it into columns. "
+            f"{_NO_TABLE}"
+        )
+    return layout
+
+
+def _width(layout: Layout) -> int:
+    header = len(layout.header.cells) if layout.header else 0
+    return max(header, median_high(len(row.cells) for row in layout.body))
+
+
+def _parse(text: IO[str], layout: Layout, used: ReadOptions) -> pd.DataFrame:
+    """Parse the rows into numbered columns, with one to spare that shows an overlong row."""
+    width = _width(layout)
+    for row in layout.body:
+        if any(cell.strip() for cell in row.cells[width:]) and row.cells[0][:1] != "#":
+            raise _overlong(row.start + 1, width)
+    columns = range(max(width + 1, *(len(row.cells) for row in layout.body)))
+    as_text = {*layout.text, *_code_columns(layout)}
+    frame = _read_rows(text, layout, used, columns, as_text)
+    mixed = {column for column, dtype in enumerate(frame.dtypes) if dtype == "object"}
+    if mixed:
+        frame = _read_rows(text, layout, used, columns, as_text | mixed)
+    overlong = frame[width].notna() & ~frame[0].astype("str").str.startswith("#")
+    if overlong.any():
+        raise _overlong(layout.body[0].start + int(overlong.argmax()) + 1, width)
+    return frame.iloc[:, :width]
+
+
+def _read_rows(
+    text: IO[str], layout: Layout, used: ReadOptions, columns: range, as_text: set[int]
+) -> pd.DataFrame:
+    text.seek(0)
+    above = layout.body[0].start
+    for _ in range(above):
+        text.readline()
+    gaps: Any = _COMMON_GAPS
+    if as_text and len(columns) < 2000:  # Among labels NA may be real; pandas is slow to be told.
+        gaps = {column: [""] if column in as_text else _COMMON_GAPS for column in columns}
+    try:
+        with pd.read_csv(
+            text,
+            sep=r"\s+" if used.separator == " " else used.separator,
+            decimal=used.decimal or ".",
+            names=list(columns),
+            dtype=dict.fromkeys(as_text, "str"),
+            na_values=gaps,
+            keep_default_na=False,
+            skipinitialspace=True,
+            low_memory=False,
+            chunksize=max(2000, _CELLS_AT_ONCE // len(columns)),
+        ) as reader:
+            parts = list(reader)
+    except pd.errors.ParserError as error:
+        raise _parser_error(str(error), above, _width(layout)) from error
+    return parts[0] if len(parts) == 1 else pd.concat(parts, ignore_index=True)
+
+
+def _code_columns(layout: Layout) -> Iterator[int]:
+    """Columns of digits that must be seen as text first, lest 007 become 7."""
+    for column in layout.numeric:
+        name = cell_at(layout.header, column) if layout.header else ""
+        named = names.says_identifier(name) or names.says_code(name)
+        if named or any(is_code(cell_at(row, column)) for row in layout.body):
+            yield column
+
+
+def _overlong(line: int, width: int) -> InputError:
+    return InputError(
+        f"Line {line:,} has more cells than the table's {counted(width, 'column')}. Put quotes "
+        "around a value that contains the separator, or set the separator."
+    )
+
+
+def _parser_error(message: str, above: int, width: int) -> InputError:
+    if found := re.search(r"fields in line (\d+)", message):
+        return _overlong(above + int(found[1]), width)
+    if found := re.search(r"inside string starting at row (\d+)", message):
+        line = above + int(found[1]) + 1
+        return InputError(f"A quote mark on line {line:,} is never closed. Close or remove it.")
+    return InputError(f"The text cannot be split into columns ({message.strip()}). {_NO_TABLE}")
+
+
+def _named(frame: pd.DataFrame, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
+    """Put the header over the columns, and drop those with neither a name nor a value."""
+    header = [cell.strip() for cell in layout.header.cells] if layout.header else []
+    if header:
+        header[0] = header[0].removeprefix("# ")
+    notes = []
+    width = frame.shape[1]
+    while width > len(header) and frame[width - 1].isna().all():
+        width -= 1
+    if layout.header and width > len(header):
+        if width > len(header) + 1 or not frame[0].is_unique:
+            raise _short_header(layout.header, width)
+        frame, width = frame.set_index(0).rename_axis(None), width - 1
+        notes.append("The header is one name short, so the first column is read as row names.")
+    header += [""] * (width - len(header))
+    kept = [j for j, name in enumerate(header) if name or frame.iloc[:, j].notna().any()]
+    if len(kept) < frame.shape[1]:
+        notes.append(f"Dropped {counted(frame.shape[1] - len(kept), 'empty column')} with no name.")
+        frame = frame.iloc[:, kept]
+    labels = [header[j] for j in kept] if layout.header else map(str, range(len(kept)))
+    return frame.set_axis(list(labels), axis=1), notes
+
+
+def _short_header(header: Row, width: int) -> InputError:
+    return InputError(
+        f"Line {header.start + 1} names {counted(len(header.cells), 'column')}, but the rows below "
+        f"it have {width:,}. Name every column, or set the separator or the lines to skip."
+    )
+
+
+def _layout_notes(layout: Layout, used: ReadOptions) -> Iterator[str]:
+    if used.skip_rows:
+        yield f"Skipped {counted(used.skip_rows, 'line')} above the table."
+    if layout.header is None:
+        yield "The first row is data, not a header, so the columns are numbered from 0."
+    for row in layout.units:
+        cells = listed(filter(None, row.cells), 3)
+        yield f"Skipped line {row.start + 1}, which has words where numbers belong: {cells}."
+    usual = median_high(len(row.cells) for row in layout.body)
+    short = [row for row in layout.body if 1 < len(row.cells) < usual and row.cells[0][:1] != "#"]
+    if short:
+        lines = some(str(row.start + 1) for row in short)
+        yield Alert(
+            f"Some lines have fewer cells than the others ({lines}). Their last columns count as "
+            "missing; check that no value has slipped into the wrong column."
+        )

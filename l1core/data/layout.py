@@ -1,0 +1,223 @@
+"""Where the table is in a file's first lines: its separator, header and decimal mark."""
+
+import csv
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_high
+from typing import NamedTuple
+
+from l1core.data.limits import check_shape
+from l1core.data.notes import quoted
+from l1core.data.numerals import MISSING_NUMBERS, read_numeral
+from l1core.data.options import SEPARATORS, ReadOptions
+from l1core.errors import InputError
+
+COMMENT_MARKS = ("#", "!", "%", "//")
+RULE = re.compile(r"[-=_+:| ]{3,}")
+_EXAMINED_COLUMNS = 200
+_EXAMINED_ROWS = 60
+
+
+class Row(NamedTuple):
+    """The cells of a row, the number of lines above it, and the number through its end."""
+
+    cells: list[str]
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The header, if there is one, and the first rows of data."""
+
+    header: Row | None
+    units: list[Row]
+    """Rows of words between the header and the data."""
+    body: list[Row]
+    numeric: list[int]
+    """Which of the examined columns hold numbers."""
+    text: list[int]
+
+
+def split_rows(lines: list[str], separator: str, skip: int = 0) -> Iterator[Row]:
+    """Split lines into rows, leaving out those that are empty or only rule off others."""
+    lines = lines[skip:]
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip(" \n") for line in lines]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = skip
+    for cells in reader:
+        end = skip + reader.line_num
+        if any(cell.strip() and not RULE.fullmatch(cell) for cell in cells):
+            yield Row(cells, start, end)
+        start = end
+
+
+def guess_separator(lines: list[str]) -> str:
+    """Choose the separator that gives rows of one length with whole numbers in their cells."""
+    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
+        return ReadOptions(separator=declared[1]).separator or ","
+    lines = [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines
+    scores = {mark: _separator_score(lines, mark) for mark in SEPARATORS.values()}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else ","
+
+
+def _separator_score(lines: list[str], separator: str) -> float:
+    if not any(separator in line for line in lines):
+        return 0.0
+    if separator != " ":
+        check_shape(0, max(line.count(separator) for line in lines))
+    try:
+        rows = [row.cells for row in split_rows(lines, separator)]
+    except csv.Error:
+        return 0.0
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    if width < 2 or (separator == " " and widths[width] < 0.6 * len(rows)):
+        return 0.0
+    cells = [cell for row in rows[-_EXAMINED_ROWS:] for cell in row[:_EXAMINED_COLUMNS]]
+    kinds = Counter(map(_kind, cells))
+    numbers = kinds["number"] / max(1, kinds["number"] + kinds["word"])
+    # Spaces also stand inside dates, names and numbers, so they must win clearly.
+    return widths[width] / len(rows) + numbers / 2 - 0.25 * (separator == " ")
+
+
+def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
+    """Tell titles, the header and a row of units from the data below them."""
+    later = rows[len(rows) // 2 :][-_EXAMINED_ROWS:]
+    numeric, text = _column_kinds(later)
+    first = 0 if options.skip_rows is not None else _first_table_row(rows, later, numeric)
+    top, *body = rows[first:]
+    has_header = options.header
+    if has_header is None:
+        has_header = _is_header(top, body, numeric, text)
+    if not has_header:
+        return Layout(None, [], [top, *body], numeric, text)
+    count = 0
+    while not options.transpose and count < min(2, len(body) - 2):
+        if not _is_words(body[count], numeric):
+            break
+        count += 1
+    return Layout(top, body[:count], body[count:], numeric, text)
+
+
+def _kind(cell: str) -> str:
+    if cell.strip().lower() in MISSING_NUMBERS:
+        return "missing"
+    return "number" if read_numeral(cell) else "word"
+
+
+def cell_at(row: Row, column: int) -> str:
+    """A cell without its padding; empty where the row ends early."""
+    return row.cells[column].strip() if column < len(row.cells) else ""
+
+
+def _column_kinds(rows: list[Row]) -> tuple[list[int], list[int]]:
+    numeric, text = [], []
+    for column in range(min(_EXAMINED_COLUMNS, max(len(row.cells) for row in rows))):
+        kinds = Counter(_kind(cell_at(row, column)) for row in rows)
+        if kinds["number"] > kinds["word"]:
+            numeric.append(column)
+        elif kinds["word"]:
+            text.append(column)
+    return numeric, text
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row.cells[:_EXAMINED_COLUMNS] if cell.strip()]
+
+
+def _is_words(row: Row, numeric: list[int]) -> bool:
+    """Whether a row has words, and no number, where the data have numbers."""
+    kinds = Counter(_kind(cell_at(row, column)) for column in numeric)
+    return not kinds["number"] and kinds["word"] >= max(2, len(numeric) / 2)
+
+
+def _first_table_row(rows: list[Row], later: list[Row], numeric: list[int]) -> int:
+    """Pass over comments, and titles that fill fewer cells than the rows below them."""
+    usual = median_high(len(_filled(row)) for row in later)
+    for position, (row, below) in enumerate(pairwise(rows)):
+        filled, filled_below = len(set(_filled(row))), len(set(_filled(below)))
+        names_below = all(_kind(cell) != "number" for cell in _filled(below))
+        heads_numbers = names_below and any(_kind(cell_at(below, j)) == "word" for j in numeric)
+        if row.cells[0].startswith(COMMENT_MARKS):
+            is_title = heads_numbers or below.cells[0].startswith(COMMENT_MARKS)
+            is_title |= len(row.cells) != len(below.cells) or filled < usual
+        else:
+            is_title = heads_numbers and (
+                filled < filled_below or (filled == filled_below and below.start > row.end)
+            )
+            # A header may leave the column of row names unnamed.
+            is_title |= len(_filled(row)) < min(0.6 * usual, usual - 1)
+            is_title |= usual == 2 and len(row.cells) == 1 and names_below
+        if not is_title:
+            return position
+    return 0
+
+
+def _is_header(top: Row, body: list[Row], numeric: list[int], text: list[int]) -> bool:
+    """Whether the first row is unlike the rows below it."""
+    if not body or len(top.cells) == len(body[0].cells) - 1 == len(body[-1].cells) - 1:
+        return True
+    if any(_kind(cell_at(top, column)) == "word" for column in numeric):
+        return True
+    recurs = []
+    for column in text:
+        values = Counter(cell_at(row, column) for row in body)
+        if len(values) <= len(body) / 3 or cell_at(top, column) in values:
+            recurs.append(cell_at(top, column) in values)
+    if not numeric:
+        return sum(recurs) <= len(recurs) / 2
+    if len(recurs) >= 2:
+        return not any(recurs)
+    return _numbers_name_columns(top, body[:_EXAMINED_ROWS], numeric)
+
+
+def _numbers_name_columns(top: Row, body: list[Row], numeric: list[int]) -> bool:
+    """Years, wavelengths and sample numbers step evenly, or are whole above fractions."""
+
+    def numbers(row: Row) -> list[float]:
+        numerals = filter(None, (read_numeral(cell_at(row, column)) for column in numeric))
+        return [n.with_comma if math.isnan(n.with_point) else n.with_point for n in numerals]
+
+    def steps_evenly(values: list[float]) -> bool:
+        steps = [after - before for before, after in pairwise(values)]
+        return len(steps) >= 2 and all(abs(s - steps[0]) < 0.1 * abs(steps[0]) for s in steps)
+
+    names, rows = numbers(top), [numbers(row) for row in body]
+    if len(set(names)) < len(names):
+        return False
+    if not top.cells[0].strip() and all(row.cells[0].strip() for row in body):
+        return True
+    outside = sum(all(name not in row for row in rows) for name in names)
+    if steps_evenly(names) and (outside or len(names) > 4) and not any(map(steps_evenly, rows)):
+        return True
+    whole = [all(value.is_integer() for value in row) for row in (names, *rows)]
+    fractions = sum(not value.is_integer() for value in rows[0])
+    return whole[0] and fractions >= 3 and not any(whole[1:])
+
+
+def guess_decimal(layout: Layout, separator: str) -> str:
+    """Choose the decimal mark that the numbers show, and refuse where they could mean either."""
+    votes = {".": 0, ",": 0}
+    doubt = None
+    for row in layout.body[:: max(1, len(layout.body) * len(layout.numeric) // 10_000)]:
+        for cell in (cell_at(row, column) for column in layout.numeric):
+            numeral = read_numeral(cell)
+            if numeral is None or numeral.with_point == numeral.with_comma:
+                continue
+            if math.isnan(numeral.with_point) or math.isnan(numeral.with_comma):
+                votes["," if math.isnan(numeral.with_point) else "."] += 1
+            elif separator == ";" or (separator != "," and "," in cell):
+                doubt = doubt or (row, cell)
+    if doubt and not any(votes.values()):
+        raise InputError(
+            f"Line {doubt[0].start + 1}: {quoted(doubt[1])} could have decimals or thousands, and "
+            "no other number settles it. Set the decimal mark to '.' or ','."
+        )
+    return max(votes, key=votes.__getitem__)

@@ -1,0 +1,105 @@
+"""Rows that are no data: empty ones, comments, repeats of the header, totals and footnotes."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from l1core.arrays import Bools
+from l1core.data.layout import COMMENT_MARKS, RULE
+from l1core.data.notes import counted, listed
+from l1core.data.numerals import read_numeral, spell
+from l1core.data.options import ReadOptions
+
+_SUMMARY = re.compile(
+    r"((grand|overall) )?(totals?|totale|totaal|sum|summe|gesamt|mean|average|合计|总计|平均)"
+    r"( ?\(.*\))?:?",
+    re.IGNORECASE,
+)
+_MAX_FOOTER = 20
+_EXAMINED_COLUMNS = 50
+
+
+def drop_margins(
+    frame: pd.DataFrame, header: list[str], options: ReadOptions
+) -> tuple[pd.DataFrame, int, list[str]]:
+    """Return the rows of data, the number dropped from the end, and notes."""
+    notes = []
+    filler = _filler_rows(frame, header)
+    if filler.any():
+        rows = counted(int(filler.sum()), "row")
+        notes.append(f"Skipped {rows} with no data (empty, a comment, or the header again).")
+        frame = frame[~filler].reset_index(drop=True)
+    footer = options.skip_footer
+    if footer is None:
+        footer = _footer_length(frame.iloc[:, :_EXAMINED_COLUMNS])
+    if footer:
+        starts = frame.iloc[-footer:, :_EXAMINED_COLUMNS].to_numpy(object)
+        labels = listed(spell(row[pd.notna(row)][0]) for row in starts if pd.notna(row).any())
+        notes.append(f"Left out {counted(footer, 'row')} of totals or remarks: {labels}.")
+        frame = frame.iloc[:-footer]
+    return frame, footer, notes
+
+
+def _filler_rows(frame: pd.DataFrame, header: list[str]) -> Bools:
+    # Each column narrows the suspects, so a wide table is rarely read past its first few.
+    blank: Bools = np.ones(len(frame), dtype=bool)
+    repeat = np.full(len(frame), len(header) > 1)
+    lone = blank.copy()
+    for position, (_, column) in enumerate(frame.items()):
+        empty = column.isna().to_numpy()
+        name = header[position].strip() if position < len(header) else ""
+        if column.dtype == "str":
+            empty = empty | column.str.fullmatch(rf"\s*|{RULE.pattern}").to_numpy(bool)
+        if name:
+            repeat &= column.eq(name).to_numpy(bool)
+        blank &= empty
+        if position:
+            lone &= empty
+        if position and not (lone.any() or repeat.any()):
+            break
+    first = frame.iloc[:, 0]
+    if first.dtype == "str" and frame.shape[1] > 1:
+        blank |= lone & first.str.startswith(COMMENT_MARKS).to_numpy(bool)
+        blank |= first.str.startswith("# ").to_numpy(bool) & frame.iloc[:, -1].isna().to_numpy()
+    blank |= repeat & any(name.strip() for name in header)
+    return blank
+
+
+def _footer_length(frame: pd.DataFrame) -> int:
+    length = 0
+    while length < min(_MAX_FOOTER, len(frame) - 2):
+        above, last = frame.iloc[: -length - 1], frame.iloc[-length - 1].dropna()
+        if not (_is_remark(last, above) or _is_labelled_summary(last, above) or _sums(last, above)):
+            break
+        length += 1
+    return length
+
+
+def _is_remark(last: pd.Series, above: pd.DataFrame) -> bool:
+    """A phrase alone on its row, such as 'Source: annual survey'."""
+    if above.shape[1] < 2 or not 0 < len(last) <= max(1, min(2, above.shape[1] // 3)):
+        return False
+    phrase = str(last.iloc[0]).strip()
+    is_new = not above[last.index[0]].eq(last.iloc[0]).any()
+    return is_new and bool(re.search(r"\w[ :：]|^[*(]", phrase)) and not read_numeral(phrase)
+
+
+def _is_labelled_summary(last: pd.Series, above: pd.DataFrame) -> bool:
+    """A row whose one word is 'Total', where that is no level of its column."""
+    words = [(j, cell) for j, cell in last.items() if isinstance(cell, str)]
+    words = [(j, cell) for j, cell in words if re.search(r"\w", cell) and not read_numeral(cell)]
+    if not words or any(cell != words[0][1] for _, cell in words):
+        return False
+    column, word = words[0]
+    return bool(_SUMMARY.fullmatch(word.strip())) and not above[column].eq(word).any()
+
+
+def _sums(last: pd.Series, above: pd.DataFrame) -> bool:
+    """A row, whatever its label, that holds the sums of the columns above it."""
+    numbers = above[last.index].select_dtypes("number")
+    with np.errstate(all="ignore"):
+        sums = numbers.astype(float).sum().to_numpy()
+        equal = np.isclose(last[numbers.columns].to_numpy(float), sums, rtol=1e-4, atol=0)
+    telling = equal & (numbers.abs().gt(0).sum().to_numpy() >= 3)
+    return bool(telling.sum() >= 2 and equal.mean() > 0.6)
