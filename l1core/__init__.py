@@ -4,13 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from l1core.data.reading import read_table as read_table
+    from l1core.data.table import Table as Table
     from l1core.errors import InputError as InputError
+    from l1core.estimators import L1BallLogisticRegression as L1BallLogisticRegression
+    from l1core.estimators import L1BallRegression as L1BallRegression
+    from l1core.optim.path import BoundPath as BoundPath
+    from l1core.optim.path import l1_ball_path as l1_ball_path
+    from l1core.optim.projected_gradient import train_with_monitoring as train_with_monitoring
+    from l1core.optim.projection import l1_ball_projection as l1_ball_projection
 
 __version__ = "0.1.0"
 
 # Names load on first use, so that `l1core --help` does not wait for numba or scikit-learn.
 _HOMES = {
     "InputError": "errors",
+    "L1BallLogisticRegression": "estimators",
+    "L1BallRegression": "estimators",
+    "Table": "data.table",
+    "read_table": "data.reading",
+    "BoundPath": "optim.path",
+    "l1_ball_path": "optim.path",
+    "l1_ball_projection": "optim.projection",
+    "train_with_monitoring": "optim.projected_gradient",
 }
 __all__ = list(_HOMES)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from l1core.arrays import Floats
+from l1core.optim.kernels.scanning import standardize_columns
 
 
 @dataclass(frozen=True)
@@ -19,16 +20,14 @@ class Scaling:
         return (X - self.center) / self.scale
 
 
-def standardize_in_place(X: Floats) -> Scaling:
+def standardize_in_place(
+    X: Floats, shares: Floats | None = None, *, centered: bool = True
+) -> Scaling:
     """Standardise a float64 matrix in column order; a constant column becomes exactly zero."""
-    first = X[0].copy()
-    X -= first
-    mean = X.mean(axis=0)
-    X -= mean
-    scale = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
-    scale[scale == 0] = 1.0
-    X /= scale
-    return Scaling(first + mean, scale)
+    center, scale = np.empty((2, X.shape[1]))
+    shares = np.full(len(X), 1 / len(X)) if shares is None else shares
+    standardize_columns(X.T, shares, centered, center, scale)
+    return Scaling(center, scale)
 
 
 def to_original_units(

@@ -1,0 +1,1 @@
+"""All compiled code. Kernels allocate nothing: NumPy makes their arrays beforehand."""

@@ -1,0 +1,46 @@
+"""How kernels are compiled, and how the compiled code is cached without going stale."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+ZERO = cast(int, np.int64(0))
+"""Pass this to a kernel: a literal 0 would compile it a second time."""
+
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:16]
+
+
+def _compile(function: Function, *fastmath: str, **options: Any) -> Function:
+    # Without reference counting (_nrt), handing a tuple of arrays to a kernel costs nothing.
+    options |= {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(fastmath={"contract", *fastmath}, **options)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only other compiled code calls."""
+    return _compile(function, no_cpython_wrapper=True)
+
+
+def summing_kernel(function: Function) -> Function:
+    """A kernel whose sums may be reordered, which lets them use vector instructions."""
+    return _compile(function, "reassoc", "nsz", no_cpython_wrapper=True)
+
+
+def view_kernel(function: Function) -> Function:
+    """A kernel that returns part of an array, which it can only do by being inlined."""
+    return _compile(function, inline="always")
+
+
+def entry_point(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # numba notices edits to the function's own file only. It names the cache after the
+    # function, so a digest of every kernel in that name covers the callees too.
+    function.__qualname__ += f"_{_DIGEST}"
+    return _compile(function, nogil=True, cache=True)

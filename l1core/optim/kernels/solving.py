@@ -1,0 +1,190 @@
+"""The Newton solver's loop: from the last fit to the optimum at each new bound."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from l1core.arrays import Floats, Ints
+from l1core.optim.kernels.columns import stored_cells
+from l1core.optim.kernels.compiling import entry_point, kernel
+from l1core.optim.kernels.derivatives import evaluate
+from l1core.optim.kernels.gap import bounded_gap, free_gap, steepest_gradient
+from l1core.optim.kernels.joining import admit_candidates, line_up_candidates, most_joining
+from l1core.optim.kernels.losses import SQUARED
+from l1core.optim.kernels.screening import screen_columns
+from l1core.optim.kernels.state import State, Tally, WorkingSet
+from l1core.optim.kernels.step import advance, aim, rebuild
+from l1core.optim.kernels.vectors import set_scaled
+
+OUT_OF_ROOM = -1.0
+
+_PATIENCE = 6  # Steps in a row that may improve neither the loss nor the gap.
+_USUAL_STEPS = 3
+_WORK_PER_CALL = 5e8  # Multiplications, about 0.1 s, between chances to report and cancel.
+
+
+class Report(NamedTuple):
+    """The fits of one call. Fit i's non-zero weights are entries ends[i] to ends[i + 1]."""
+
+    loss: Floats
+    gap: Floats
+    multiplier: Floats
+    ends: Ints
+    column: Ints
+    output: Ints
+    weight: Floats
+
+
+@kernel
+def _costs(state: State) -> tuple[float, float]:
+    """The work of a step and of a rebuild, whose tiled products run several times faster."""
+    size, columns = state.tally.n_active, state.working.column
+    active = stored_cells(state.X, columns[:size])
+    rows = state.residuals.size
+    step = active + stored_cells(state.X, columns[: state.tally.n_working]) + 12 * rows
+    return step + size * (size + 100) + 3000, active * (
+        size / 8 + 1
+    ) + size**3 / 16 + 100 * size**2 / 16
+
+
+@kernel
+def newton_step(state: State, bound: float, lookahead: float, slow: bool) -> float:
+    """Take one step, first rebuilding the factor if its age has cost as much as that would."""
+    tally = state.tally
+    step_cost, rebuild_cost = _costs(state)
+    tally.work += step_cost
+    if slow and state.objective.loss != SQUARED:
+        tally.waste += step_cost
+    if tally.waste > rebuild_cost:
+        rebuild(state)
+    count = line_up_candidates(state.working, tally, lookahead)
+    if count:
+        admit_candidates(state, count, bound)
+    aim(state, bound)
+    return advance(state)
+
+
+@kernel
+def _converge(state: State, bound: float, goal: float, negligible: float) -> float:
+    """Step until the gap is within `goal`, the loss is negligible or nothing helps."""
+    working, tally = state.working, state.tally
+    nearness = min(max(0.97 - 1.5 * tally.fall, 0.5), 0.92)
+    lookahead = max(bound - tally.reached, 0.0)
+    best_gap = best_loss = gap = np.inf
+    idle = 0
+    most_steps = 1000 + 50 * min(state.residuals.size, state.screen.outside.size)
+    for steps in range(most_steps + 1):
+        steepest = steepest_gradient(working, tally)
+        gap = bounded_gap(working, tally, bound, steepest)
+        if gap <= goal:
+            gap += free_gap(state, bound)
+        idle = 0 if gap < best_gap / 2 or tally.loss < best_loss * (1 - 1e-13) else idle + 1
+        best_gap, best_loss = min(best_gap, gap), min(best_loss, tally.loss)
+        finished = tally.loss <= negligible or steps == most_steps or _log_is_full(state)
+        stuck = idle >= _PATIENCE or finished
+        if gap <= goal or stuck:
+            largest = screen_columns(state, steepest, nearness)
+            if largest > steepest or stuck:
+                gap = bounded_gap(working, tally, bound, largest) + free_gap(state, bound)
+            if gap <= goal or finished or (stuck and largest <= 2 * steepest):
+                break
+            best_gap, idle = np.inf, 0
+        if tally.n_active + 2 * most_joining(tally.n_active) > tally.room:
+            tally.room *= 2
+            return OUT_OF_ROOM
+        if idle == 2:
+            tally.waste = np.inf
+        newton_step(state, bound, lookahead, steps >= _USUAL_STEPS)
+        _log_step(state)
+        lookahead = 0.0
+    _note_trends(working, tally, bound)
+    return min(gap, tally.loss)
+
+
+@kernel
+def _log_is_full(state: State) -> bool:
+    return 0 < len(state.log) <= state.tally.n_steps
+
+
+@kernel
+def _log_step(state: State) -> None:
+    working, tally = state.working, state.tally
+    if len(state.log):
+        entry = state.log[tally.n_steps - 1]
+        entry[0], entry[1], entry[2] = _l1_norm(working, tally), 0, tally.loss
+        for i in range(tally.n_free, tally.n_working):
+            entry[1] += working.weight[i] != 0
+
+
+@kernel
+def _note_trends(working: WorkingSet, tally: Tally, bound: float) -> None:
+    steepest = steepest_gradient(working, tally)
+    if bound != tally.reached:
+        for i in range(tally.n_working):
+            working.trend[i] = (working.gradient[i] - working.anchor[i]) / (bound - tally.reached)
+        tally.fall = abs(1 - steepest / tally.steepest) if tally.steepest > 0 else 0.0
+    set_scaled(working.anchor[: tally.n_working], 1.0, working.gradient)
+    tally.reached, tally.steepest = bound, steepest
+
+
+@kernel
+def _l1_norm(working: WorkingSet, tally: Tally) -> float:
+    norm = 0.0
+    for i in range(tally.n_free, tally.n_working):
+        norm += abs(working.weight[i])
+    return norm
+
+
+@kernel
+def _solve_bound(state: State, bound: float, goal: float, negligible: float) -> float:
+    """Reach a bound by way of rough fits at smaller ones, which keep the active set small."""
+    working, tally = state.working, state.tally
+    norm = _l1_norm(working, tally)
+    if norm > bound:
+        weights = working.weight[tally.n_free : tally.n_working]
+        set_scaled(weights, bound / norm, weights)
+        tally.first_step = tally.n_steps
+        evaluate(state)
+    while True:
+        binding = _l1_norm(working, tally) >= 0.99 * tally.reached and tally.steepest > 0
+        # Up to this bound, no column's gradient can have fallen to zero.
+        stride = tally.steepest / (tally.largest_norm**2 * tally.largest_share)
+        waypoint = max(2 * tally.reached, stride)
+        if not binding or not waypoint < bound or tally.loss <= negligible:
+            waypoint = bound
+        tolerance = goal if waypoint == bound else max(goal, 1e-3 * tally.loss)
+        gap = _converge(state, waypoint, tolerance, negligible)
+        if waypoint == bound or gap == OUT_OF_ROOM:
+            return gap
+
+
+@entry_point
+def solve_bounds(
+    state: State, bounds: Floats, goal: float, negligible: float, most_weights: int, out: Report
+) -> int:
+    """Solve bounds in turn, and return how many were done.
+
+    It returns early when the factor needs more room, after a fit with over `most_weights`
+    bounded weights, and now and then so that the caller can report progress.
+    """
+    working, tally = state.working, state.tally
+    if tally.work == 0:
+        evaluate(state)
+    tally.work = 1.0
+    out.ends[0] = end = 0
+    for fit in range(len(bounds)):
+        gap = _solve_bound(state, bounds[fit], goal, negligible)
+        if gap == OUT_OF_ROOM:
+            return fit
+        binding = _l1_norm(working, tally) >= bounds[fit] * (1 - 1e-9)
+        out.loss[fit], out.gap[fit] = tally.loss, gap
+        out.multiplier[fit] = tally.steepest if binding else 0.0
+        for i in range(tally.n_working):
+            if working.weight[i] != 0:
+                out.column[end], out.output[end] = working.column[i], working.output[i]
+                out.weight[end] = working.weight[i]
+                end += 1
+        out.ends[fit + 1] = end
+        if tally.n_active - tally.n_free > most_weights or tally.work > _WORK_PER_CALL:
+            return fit + 1
+    return len(bounds)
