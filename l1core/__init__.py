@@ -4,6 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from l1core.analysis.analysis import Analysis as Analysis
+    from l1core.analysis.model import Model as Model
+    from l1core.analysis.model_file import load_model as load_model
+    from l1core.analysis.select_features import select_features as select_features
+    from l1core.analysis.selection import Selection as Selection
+    from l1core.analysis.settings import Settings as Settings
     from l1core.data.reading import read_table as read_table
     from l1core.data.table import Table as Table
     from l1core.errors import InputError as InputError
@@ -27,6 +33,12 @@ _HOMES = {
     "l1_ball_path": "optim.path",
     "l1_ball_projection": "optim.projection",
     "train_with_monitoring": "optim.projected_gradient",
+    "Analysis": "analysis.analysis",
+    "Model": "analysis.model",
+    "load_model": "analysis.model_file",
+    "select_features": "analysis.select_features",
+    "Selection": "analysis.selection",
+    "Settings": "analysis.settings",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,1 @@
+"""A table and settings give an Analysis, from which the Selection at any bound is read."""

@@ -1,0 +1,74 @@
+"""The path by source column: its weights, and the order in which features come and go."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from l1core.analysis.effects import signed_weights
+from l1core.arrays import Floats, Ints
+from l1core.data.preparation import Preparation
+from l1core.selection.lists import source_weights
+from l1core.selection.search import PathSearch
+
+
+@dataclass(frozen=True, eq=False)
+class WeightPath:
+    """The optimum from bound 0 to where the fit stops improving or has 100 features."""
+
+    bounds: Floats
+    features: tuple[str, ...]
+    """Every feature that is ever listed, in order of first entry. Kept columns are not here."""
+    weights: Floats
+    """(bounds, features), as `weight` in `Selection.table`."""
+    n_features: Ints
+    loss: Floats
+    multiplier: Floats
+    """The equivalent glmnet λ, for standardised features and target."""
+    events: pd.DataFrame
+    """`feature`, `event` ('enters' or 'leaves') and `bound` (to within about 3%), in order."""
+    is_complete: bool
+    """False if it was cut short at 100 features. Larger bounds can still be selected."""
+
+    def bound_of_length(self, length: int) -> float:
+        """Return a traced bound amid the first stretch with this many features, or NaN."""
+        places = np.flatnonzero(self.n_features == length)
+        stretch = places[places - np.arange(len(places)) == places[:1]]
+        return float(self.bounds[stretch[len(stretch) // 2]]) if len(stretch) else np.nan
+
+    def next_in_line(self, bound: float, listed: list[str]) -> pd.DataFrame:
+        """Return the first entry of each unlisted feature that lies ahead of this bound."""
+        passed = self.bounds[self.bounds <= bound][-1]
+        ahead = (self.events["event"] == "enters") & (self.events["bound"] >= passed)
+        entries: pd.DataFrame = self.events[ahead & ~self.events["feature"].isin(listed)]
+        entries = entries.drop_duplicates("feature", ignore_index=True)
+        return entries[["feature"]].assign(bound=entries["bound"].clip(lower=bound))
+
+
+def weight_path(search: PathSearch, preparation: Preparation) -> WeightPath:
+    fits = search.path
+    sources, strength = source_weights(search.sample, fits)
+    listed = strength > 0
+    step, place = np.nonzero(listed[1:] != listed[:-1])
+    order = np.lexsort((-strength[step + 1, place], step))
+    step, place = step[order], place[order]
+    names = np.array([preparation.sources[source] for source in sources], dtype=object)
+    events = pd.DataFrame(
+        {
+            "feature": pd.array(names[place], dtype="str"),
+            "event": np.where(listed[step + 1, place], "enters", "leaves"),
+            "bound": np.where(step > 0, (fits.bounds[step] + fits.bounds[step + 1]) / 2, 0.0),
+        }
+    )
+    by_entry = pd.unique(place)
+    weights = signed_weights(preparation, search.sample.source, fits, sources[by_entry])
+    return WeightPath(
+        fits.bounds,
+        tuple(names[by_entry]),
+        weights,
+        listed.sum(axis=1),
+        fits.loss,
+        fits.multiplier,
+        events,
+        search.is_complete,
+    )

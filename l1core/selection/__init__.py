@@ -1,0 +1,1 @@
+"""Choosing a list and judging it, on arrays: folds, refits, scores, stability, stand-ins."""
