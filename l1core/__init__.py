@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from l1core.optim.path import l1_ball_path as l1_ball_path
     from l1core.optim.projected_gradient import train_with_monitoring as train_with_monitoring
     from l1core.optim.projection import l1_ball_projection as l1_ball_projection
+    from l1core.selector import L1BallSelector as L1BallSelector
 
 __version__ = "0.1.0"
 
@@ -39,6 +40,7 @@ _HOMES = {
     "select_features": "analysis.select_features",
     "Selection": "analysis.selection",
     "Settings": "analysis.settings",
+    "L1BallSelector": "selector",
 }
 __all__ = list(_HOMES)
 

@@ -10,14 +10,14 @@ from l1core.analysis.evidence import Evidence
 from l1core.analysis.model import chosen_threshold
 from l1core.analysis.protocol import Protocol
 from l1core.analysis.selection import Origin, Selection
-from l1core.analysis.settings import Settings, checked_count
+from l1core.analysis.settings import Settings
 from l1core.analysis.validation import Validation, validate
 from l1core.analysis.weight_path import weight_path
 from l1core.data.dataset import build_dataset
 from l1core.data.table import Table
-from l1core.errors import InputError
 from l1core.optim.checks import checked_bound
 from l1core.progress import Progress, silent
+from l1core.selection.requests import check_request
 from l1core.selection.scores import measure
 from l1core.selection.search import PathSearch
 from l1core.selection.study import Study
@@ -194,13 +194,3 @@ class Analysis:
             return float(self.search.whole_path(progress).bounds[-1])
 
         return self.evidence.cache.get("final_bound", trace, progress)
-
-
-def check_request(l1_bound: float | None, n_features: int | None) -> None:
-    """Refuse a bound or a count that cannot be met, before any work is done."""
-    if l1_bound is not None and n_features is not None:
-        raise InputError("Give a bound or a number of features, not both: each sets the other.")
-    if l1_bound is not None and np.isinf(checked_bound(l1_bound)):
-        raise InputError("The bound is infinite. Give a number; a large one does not bind.")
-    if n_features is not None:
-        checked_count(n_features, "The number of features")

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from l1core.analysis.analysis import Analysis, check_request
+from l1core.analysis.analysis import Analysis
 from l1core.analysis.model import Rows
 from l1core.analysis.selection import Selection
 from l1core.analysis.settings import Settings
@@ -14,6 +14,7 @@ from l1core.data.reading import read_table
 from l1core.data.table import Table, table_from_frame
 from l1core.optim.convergence import warn_if_short
 from l1core.progress import Progress, silent
+from l1core.selection.requests import check_request
 
 
 def select_features(

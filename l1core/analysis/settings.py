@@ -1,11 +1,11 @@
 """Everything that an analysis depends on besides the table."""
 
 from dataclasses import dataclass, field, fields
-from numbers import Integral
 from typing import Any
 
 from l1core.data.choices import Choices
 from l1core.errors import InputError
+from l1core.selection.requests import checked_count
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,3 @@ class Settings(Choices):
         """Return the settings that bear on results, as plain JSON values."""
         plain = {f.name: getattr(self, f.name) for f in fields(self) if f.compare}
         return {name: list(v) if isinstance(v, tuple) else v for name, v in plain.items()}
-
-
-def checked_count(value: Any, name: str, least: int = 0) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is {value!r}. Give a whole number, {least} or more.")
-    return int(value)
