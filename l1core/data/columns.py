@@ -1,7 +1,6 @@
 """A table's columns as arrays: all numbers in one block, and all else as coded labels."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from l1core.arrays import Bools, Floats, Ints
+from l1core.data.blocks import blocks
 from l1core.data.cleaning import factorize
+from l1core.data.limits import MAX_NUMBER
 from l1core.data.numerals import spell
 
 Codes = NDArray[np.int32]
 
-_BLOCK_CELLS = 250_000
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -95,17 +95,10 @@ def columns_of(frame: pd.DataFrame) -> Columns:
     part = frame if numeric.all() else frame.loc[:, numeric]
     numbers = np.asfortranarray(part.to_numpy(np.float64, copy=True))
     for _, block in blocks(numbers):
-        block[np.isinf(block)] = np.nan
+        block[np.abs(block) > MAX_NUMBER] = np.nan
     places = {name: place for place, name in enumerate(part.columns.tolist())}
     labels = {name: labels_of(frame[name]) for name in frame.columns[~numeric].tolist()}
     return Columns(numbers, places, labels)
-
-
-def blocks(numbers: Floats) -> Iterator[tuple[slice, Floats]]:
-    """Walk over views of a few columns at a time, so that temporaries stay in the cache."""
-    step = max(1, _BLOCK_CELLS // max(1, len(numbers)))
-    for start in range(0, numbers.shape[1], step):
-        yield slice(start, start + step), numbers[:, start : start + step]
 
 
 @dataclass(frozen=True)
@@ -125,15 +118,3 @@ def summarize(numbers: Floats) -> Summary:
         filled[span] = len(block) - np.count_nonzero(np.isnan(block), axis=0)
         whole[span] = np.count_nonzero(block == np.rint(block), axis=0) == filled[span]
     return Summary(np.fmin.reduce(numbers, axis=0), np.fmax.reduce(numbers, axis=0), filled, whole)
-
-
-def unit_columns(block: Floats) -> Floats:
-    """Return the columns centred and of length 1, with 0 where a value is missing."""
-    result: Floats = block - np.fmin.reduce(block, axis=0)
-    missing = np.isnan(result)
-    result[missing] = 0
-    result -= result.sum(axis=0) / np.maximum(1, len(block) - np.count_nonzero(missing, axis=0))
-    result[missing] = 0
-    length = np.sqrt(np.einsum("ij,ij->j", result, result))
-    result /= np.where(length > 0, length, 1)
-    return result

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from l1core.arrays import Floats
-from l1core.data.columns import Columns, Labels, blocks, unit_columns
+from l1core.data.blocks import blocks, unit_columns
+from l1core.data.columns import Columns, Labels
 
 _TOLERANCE = 2e-7
 """The distance between columns of length 1 that rounding, to float32 at worst, can explain."""

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from statistics import median_high
-from typing import IO, Any
+from statistics import mean, median_high
+from typing import IO, Any, cast
 
 import chardet
+import numpy as np
 import pandas as pd
 
 from l1core.data import limits, names
@@ -33,6 +34,7 @@ _SAMPLE_LINES = 1000
 _SAMPLE_CHARACTERS = 250_000
 _ENCODING_EVIDENCE = 100_000
 _CELLS_AT_ONCE = 2_000_000
+_WIDE = 2000
 _COMMON_GAPS = ["", "NA", "?", "NaN", "nan", "#N/A", "N/A", "NULL"]
 _NO_TABLE = "Save the table as CSV, Excel or Parquet."
 
@@ -82,9 +84,15 @@ def describe_text(used: ReadOptions) -> str:
 
 def _survey(stream: IO[bytes]) -> tuple[int, bytes]:
     """Count the lines, and gather those that tell the encoding: digits drown a detector."""
-    line_count, evidence = 0, b""
+    line_count, unbroken, evidence = 0, 0, b""
     for position, chunk in enumerate(chunks(stream)):
-        line_count += chunk.count(b"\n") or chunk.count(b"\r")
+        breaks = chunk.count(b"\n") or chunk.count(b"\r")
+        line_count, unbroken = line_count + breaks, 0 if breaks else unbroken + len(chunk)
+        if unbroken > limits.MAX_LINE_BYTES:
+            raise InputError(
+                f"Line {line_count + 1:,} is longer than the limit of "
+                f"{limits.MAX_LINE_BYTES // 10**6} MB. {_NO_TABLE}"
+            )
         limits.check_shape(line_count - _SAMPLE_LINES, 0)
         if position == 0 and b"\0" in chunk[:1000]:
             evidence = chunk
@@ -121,17 +129,12 @@ def _decoded(stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
 def _first_lines(text: IO[str], skip: int) -> list[str]:
     lines: list[str] = []
     size = 0
-    while line := text.readline(limits.MAX_LINE_CHARACTERS + 1):
-        if len(line) > limits.MAX_LINE_CHARACTERS:
-            raise InputError(
-                f"Line {len(lines) + 1} is longer than the limit of "
-                f"{limits.MAX_LINE_CHARACTERS:,} characters. {_NO_TABLE}"
-            )
+    while line := text.readline():
         lines.append(line.lstrip("\ufeff") if len(lines) >= skip else "\n")
         size += len(lines[-1])
         count = len(lines) - skip
         enough = size > _SAMPLE_CHARACTERS and count >= 20 and line[0] not in "#!"
-        if enough or count >= _SAMPLE_LINES or size > limits.MAX_LINE_CHARACTERS:
+        if enough or count >= _SAMPLE_LINES or size > limits.MAX_LINE_BYTES:
             break
     start = next((line.strip() for line in lines if line.strip()), "")
     if not start:
@@ -153,7 +156,7 @@ def _layout(lines: list[str], separator: str, options: ReadOptions) -> Layout:
     layout = find_layout(rows, options) if rows else None
     if layout is None or not layout.body:
         raise InputError("The file has no rows of data. It needs a header and rows below it.")
-    if _width(layout) == 1 and median_high(row.cells[0].count(" ") for row in layout.body) > 2:
+    if _width(layout) == 1 and mean(row.cells[0].count(" ") for row in layout.body) > 3:
         raise InputError(
             f"Line {layout.body[0].start + 1} reads as prose: nothing separates it into columns. "
             f"{_NO_TABLE}"
@@ -176,11 +179,11 @@ def _parse(text: IO[str], layout: Layout, used: ReadOptions) -> pd.DataFrame:
     as_text = {*layout.text, *_code_columns(layout)}
     frame = _read_rows(text, layout, used, columns, as_text)
     mixed = {column for column, dtype in enumerate(frame.dtypes) if dtype == "object"}
-    if mixed:
+    if mixed - as_text:
         frame = _read_rows(text, layout, used, columns, as_text | mixed)
-    overlong = frame[width].notna() & ~frame[0].astype("str").str.startswith("#")
-    if overlong.any():
-        raise _overlong(layout.body[0].start + int(overlong.argmax()) + 1, width)
+    for position, first in frame[0][frame[width].notna()].items():
+        if not str(first).startswith("#"):
+            raise _overlong(layout.body[0].start + cast(int, position) + 1, width)
     return frame.iloc[:, :width]
 
 
@@ -191,26 +194,44 @@ def _read_rows(
     above = layout.body[0].start
     for _ in range(above):
         text.readline()
-    gaps: Any = _COMMON_GAPS
-    if as_text and len(columns) < 2000:  # Among labels NA may be real; pandas is slow to be told.
-        gaps = {column: [""] if column in as_text else _COMMON_GAPS for column in columns}
     try:
         with pd.read_csv(
             text,
             sep=r"\s+" if used.separator == " " else used.separator,
             decimal=used.decimal or ".",
             names=list(columns),
-            dtype=dict.fromkeys(as_text, "str"),
-            na_values=gaps,
             keep_default_na=False,
             skipinitialspace=True,
+            skip_blank_lines=False,
             low_memory=False,
             chunksize=max(2000, _CELLS_AT_ONCE // len(columns)),
+            **_typing(columns, as_text),
         ) as reader:
             parts = list(reader)
     except pd.errors.ParserError as error:
         raise _parser_error(str(error), above, _width(layout)) from error
+    if len(columns) > _WIDE:
+        parts = [_in_blocks(parts.pop(0)) for _ in range(len(parts))]
     return parts[0] if len(parts) == 1 else pd.concat(parts, ignore_index=True)
+
+
+def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
+    """Join the parser's separate columns of numbers: each later step pays for every piece."""
+    kinds = np.array([dtype.kind for dtype in part.dtypes])
+    pieces = [part.loc[:, (kinds != "f") & (kinds != "i")]]
+    for kind in "fi":
+        same = part.loc[:, kinds == kind]
+        pieces.append(pd.DataFrame(same.to_numpy(), same.index, same.columns, copy=False))
+    return pd.concat(pieces, axis=1)[part.columns]
+
+
+def _typing(columns: range, as_text: set[int]) -> dict[str, Any]:
+    """Tell pandas to leave some columns as they are written: among labels, NA may be real."""
+    if len(columns) > _WIDE:  # The other way costs time for every column, this one for every cell.
+        converters = dict.fromkeys(as_text, lambda cell: cell or None)
+        return {"converters": converters, "na_values": _COMMON_GAPS}
+    gaps = {column: [""] if column in as_text else _COMMON_GAPS for column in columns}
+    return {"dtype": dict.fromkeys(as_text, "str"), "na_values": gaps}
 
 
 def _code_columns(layout: Layout) -> Iterator[int]:
@@ -275,7 +296,7 @@ def _layout_notes(layout: Layout, used: ReadOptions) -> Iterator[str]:
         yield "The first row is data, not a header, so the columns are numbered from 0."
     for row in layout.units:
         cells = listed(filter(None, row.cells), 3)
-        yield f"Skipped line {row.start + 1}, which has words where numbers belong: {cells}."
+        yield f"Skipped line {row.start + 1}, which has no numbers: {cells}."
     usual = median_high(len(row.cells) for row in layout.body)
     short = [row for row in layout.body if 1 < len(row.cells) < usual and row.cells[0][:1] != "#"]
     if short:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l1core.arrays import Floats, Ints
+from l1core.data.blocks import spans
 from l1core.data.levels import indicator_slots, pool_levels
 from l1core.optim.scaling import Scaling, standardize_in_place
 
@@ -63,7 +64,7 @@ class Encoding:
 
     def _learn(self, numbers: Floats, slots: NDArray[np.int32]) -> Learned:
         medians = np.full(len(numbers), np.nan)
-        medians[self.incomplete] = row_medians(numbers[self.incomplete])
+        medians[self.incomplete] = row_medians(numbers, self.incomplete)
         counts = np.bincount(slots.ravel(), minlength=len(self.slot_sources))
         home, level_rows = pool_levels(counts, self.slot_starts, slots.shape[1])
         indicators = indicator_slots(level_rows, self.slot_starts)
@@ -80,24 +81,29 @@ class Encoding:
         )
 
     def _matrix(self, numbers: Floats, slots: NDArray[np.int32], learned: Learned) -> Floats:
-        if len(self.incomplete):
-            np.copyto(numbers, learned.medians[:, None], where=np.isnan(numbers))
         width, rows = len(learned.source), numbers.shape[1]
+        if len(self.incomplete):
+            gaps = np.flatnonzero(np.isnan(numbers))
+            numbers.ravel()[gaps] = learned.medians[gaps // max(1, rows)]
         if width == len(numbers):
             return numbers.T
         # Levels with no indicator go to a spare last column.
         matrix = np.zeros((width + 1, rows))
         matrix[learned.number_columns] = numbers
-        cells = (learned.slot_columns % (width + 1) * rows)[slots]
-        cells += np.arange(rows)
-        matrix.ravel()[cells.ravel()] = 1.0
+        column_starts, positions = learned.slot_columns % (width + 1) * rows, np.arange(rows)
+        for span in spans(len(slots), rows):
+            matrix.ravel()[(column_starts.take(slots[span]) + positions).ravel()] = 1.0
         return matrix[:width].T
 
 
-def row_medians(values: Floats) -> Floats:
-    """Each row's median without its NaNs, or 0 if it has nothing else. Sorts its argument."""
-    values.sort(axis=1)
-    count = values.shape[1] - np.count_nonzero(np.isnan(values), axis=1)
-    rows = np.arange(len(values))
-    middle = values[rows, (count - 1) // 2] / 2 + values[rows, count // 2] / 2
-    return np.where(count > 0, middle, 0.0)
+def row_medians(numbers: Floats, which: Ints) -> Floats:
+    """The medians of some rows without their NaNs; 0 for a row that has nothing else."""
+    medians = np.empty(len(which))
+    for span in spans(len(which), numbers.shape[1]):
+        values = numbers[which[span]]
+        values.sort(axis=1)
+        count = values.shape[1] - np.count_nonzero(np.isnan(values), axis=1)
+        rows = np.arange(len(values))
+        middle = values[rows, (count - 1) // 2] / 2 + values[rows, count // 2] / 2
+        medians[span] = np.where(count > 0, middle, 0.0)
+    return medians

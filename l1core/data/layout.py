@@ -17,7 +17,8 @@ from l1core.data.options import SEPARATORS, ReadOptions
 from l1core.errors import InputError
 
 COMMENT_MARKS = ("#", "!", "%", "//")
-RULE = re.compile(r"[-=_+:| ]{3,}")
+RULE_MARKS = "-=_+:|` \t"
+"""Three or more of these, and nothing else, only draw a line."""
 _EXAMINED_COLUMNS = 200
 _EXAMINED_ROWS = 60
 
@@ -52,7 +53,7 @@ def split_rows(lines: list[str], separator: str, skip: int = 0) -> Iterator[Row]
     start = skip
     for cells in reader:
         end = skip + reader.line_num
-        if any(cell.strip() and not RULE.fullmatch(cell) for cell in cells):
+        if any(cell.strip(RULE_MARKS) or len(cell.strip()) in (1, 2) for cell in cells):
             yield Row(cells, start, end)
         start = end
 
@@ -91,7 +92,10 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     """Tell titles, the header and a row of units from the data below them."""
     later = rows[len(rows) // 2 :][-_EXAMINED_ROWS:]
     numeric, text = _column_kinds(later)
-    first = 0 if options.skip_rows is not None else _first_table_row(rows, later, numeric)
+    first = 0
+    if options.skip_rows is None:
+        usual = median_high(len(_filled(row)) for row in later)
+        first = _first_table_row(rows, usual, numeric, options.transpose)
     top, *body = rows[first:]
     has_header = options.header
     if has_header is None:
@@ -100,7 +104,7 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
         return Layout(None, [], [top, *body], numeric, text)
     count = 0
     while not options.transpose and count < min(2, len(body) - 2):
-        if not _is_words(body[count], numeric):
+        if not _holds_units(body[count], numeric, text):
             break
         count += 1
     return Layout(top, body[:count], body[count:], numeric, text)
@@ -132,32 +136,43 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells[:_EXAMINED_COLUMNS] if cell.strip()]
 
 
-def _is_words(row: Row, numeric: list[int]) -> bool:
-    """Whether a row has words, and no number, where the data have numbers."""
+def _holds_units(row: Row, numeric: list[int], text: list[int]) -> bool:
+    """Whether a row has no number, and either words in their place or no label."""
     kinds = Counter(_kind(cell_at(row, column)) for column in numeric)
-    return not kinds["number"] and kinds["word"] >= max(2, len(numeric) / 2)
+    labelled = any(_kind(cell_at(row, column)) != "missing" for column in text)
+    if kinds["number"] or not numeric:
+        return False
+    return not labelled or kinds["word"] >= max(2, len(numeric) / 2)
 
 
-def _first_table_row(rows: list[Row], later: list[Row], numeric: list[int]) -> int:
-    """Pass over comments, and titles that fill fewer cells than the rows below them."""
-    usual = median_high(len(_filled(row)) for row in later)
+def _first_table_row(rows: list[Row], usual: int, numeric: list[int], transpose: bool) -> int:
+    """Pass over comments, and titles that fill fewer cells than the `usual` row of data."""
+    full = [position for position, row in enumerate(rows) if len(_filled(row)) >= usual]
     for position, (row, below) in enumerate(pairwise(rows)):
-        filled, filled_below = len(set(_filled(row))), len(set(_filled(below)))
-        names_below = all(_kind(cell) != "number" for cell in _filled(below))
-        heads_numbers = names_below and any(_kind(cell_at(below, j)) == "word" for j in numeric)
+        names = len(set(_filled(row)))
+        # A header may leave the column of row names unnamed.
+        one_short = names == usual - 1 > 1 and (transpose or not row.cells[0].strip())
         if row.cells[0].startswith(COMMENT_MARKS):
-            is_title = heads_numbers or below.cells[0].startswith(COMMENT_MARKS)
-            is_title |= len(row.cells) != len(below.cells) or filled < usual
+            is_title = _could_name(below, numeric) or below.cells[0].startswith(COMMENT_MARKS)
+            is_title |= len(row.cells) != len(below.cells) or names < usual
+        elif len(_filled(row)) < min(0.6 * usual, usual - 1):
+            is_title = True
         else:
-            is_title = heads_numbers and (
-                filled < filled_below or (filled == filled_below and below.start > row.end)
-            )
-            # A header may leave the column of row names unnamed.
-            is_title |= len(_filled(row)) < min(0.6 * usual, usual - 1)
-            is_title |= usual == 2 and len(row.cells) == 1 and names_below
+            rival = below
+            if len(_filled(row)) < usual:
+                rival = next((rows[later] for later in full if later > position), below)
+            lead = len(set(_filled(rival))) - names + (below.start > row.end)
+            is_title = lead > 0 and not one_short and _could_name(rival, numeric)
+            is_title |= len(row.cells) == 1 < usual and not numeric
         if not is_title:
             return position
     return 0
+
+
+def _could_name(row: Row, numeric: list[int]) -> bool:
+    """Whether a row has no number, and some word where the data have numbers."""
+    has_word = any(_kind(cell_at(row, column)) == "word" for column in numeric)
+    return has_word and all(_kind(cell) != "number" for cell in _filled(row))
 
 
 def _is_header(top: Row, body: list[Row], numeric: list[int], text: list[int]) -> bool:

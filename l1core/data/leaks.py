@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from l1core.arrays import Floats, Ints
-from l1core.data.columns import Columns, Labels, blocks, labels_of_numbers, unit_columns
+from l1core.data.blocks import blocks, unit_columns
+from l1core.data.columns import Columns, Labels, labels_of_numbers
 from l1core.data.target import Target
 
 _ALMOST = 0.95

@@ -4,10 +4,12 @@ from l1core.errors import InputError
 
 MAX_FILE_BYTES = 2 * 10**9
 MAX_UNPACKED_BYTES = 2 * 10**9
-MAX_LINE_CHARACTERS = 20 * 10**6
+MAX_LINE_BYTES = 20 * 10**6
 MAX_ROWS = 10 * 10**6
 MAX_COLUMNS = 200_000
-MAX_CELLS = 500 * 10**6
+MAX_CELLS = 300 * 10**6
+MAX_NUMBER = 1e150
+"""Larger numbers count as infinite: their squares would overflow."""
 MAX_WORKBOOK_BYTES = 500 * 10**6
 MAX_SHEET_CELLS = 20 * 10**6
 

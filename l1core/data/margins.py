@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.arrays import Bools
-from l1core.data.layout import COMMENT_MARKS, RULE
+from l1core.data.layout import COMMENT_MARKS, RULE_MARKS
 from l1core.data.notes import counted, listed
 from l1core.data.numerals import read_numeral, spell
 from l1core.data.options import ReadOptions
@@ -38,7 +38,16 @@ def drop_margins(
         labels = listed(spell(row[pd.notna(row)][0]) for row in starts if pd.notna(row).any())
         notes.append(f"Left out {counted(footer, 'row')} of totals or remarks: {labels}.")
         frame = frame.iloc[:-footer]
-    return frame, footer, notes
+    return _with_whole_numbers(frame) if notes else frame, footer, notes
+
+
+def _with_whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Undo what empty cells did to the leading columns of whole numbers, such as identifiers."""
+    floats = frame.iloc[:, :_EXAMINED_COLUMNS].select_dtypes("float")
+    whole = (floats.eq(floats.round()) & floats.abs().lt(2**53)).all()
+    for column in floats.columns[whole]:
+        frame[column] = frame[column].astype(np.int64)
+    return frame
 
 
 def _filler_rows(frame: pd.DataFrame, header: list[str]) -> Bools:
@@ -50,7 +59,8 @@ def _filler_rows(frame: pd.DataFrame, header: list[str]) -> Bools:
         empty = column.isna().to_numpy()
         name = header[position].strip() if position < len(header) else ""
         if column.dtype == "str":
-            empty = empty | column.str.fullmatch(rf"\s*|{RULE.pattern}").to_numpy(bool)
+            bare = column.str.strip(RULE_MARKS).eq("") & ~column.str.strip().str.len().isin((1, 2))
+            empty = empty | bare.to_numpy(bool)
         if name:
             repeat &= column.eq(name).to_numpy(bool)
         blank &= empty

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from l1core.arrays import Floats
+from l1core.data.blocks import blocks
 from l1core.data.choices import Choices
 from l1core.data.cleaning import read_numbers
-from l1core.data.columns import Columns, blocks
+from l1core.data.columns import Columns
 from l1core.data.notes import Alert, counted, listed, quoted, suggestion
 from l1core.data.numerals import match_key, spell
 from l1core.errors import InputError
@@ -139,11 +140,13 @@ def _codes(columns: Columns, low: _Ends) -> dict[float, list[str]]:
     apart = ((low.next >= 0) & (low.other != -low.value)) | (low.far > 1) | np.isnan(low.next)
     suspect = (low.count > 0) & (low.value <= -9) & apart
     codes = {}
-    for code in np.unique(low.value[suspect]).tolist():
+    # Among thousands of genes, some have one negative value by chance, and each has another.
+    minima = np.unique(low.value[suspect]).tolist()
+    for code in (code for code in minima if len(minima) <= 20 or code <= -999):
         here = suspect & (low.value == code)
         if not _TYPICAL_CODE.fullmatch(spell(code)):
             here &= (low.count >= 3) & ~np.isnan(low.next) & code.is_integer()
-        elif low.count[here].sum() >= (1 if "999" in spell(code) else 2):
+        elif low.count[here].max() >= (1 if "999" in spell(code) else 2):
             here |= (low.value >= 0) | (low.value - code > low.other - low.value)
         else:
             continue

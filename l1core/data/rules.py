@@ -9,6 +9,7 @@ from l1core.arrays import Floats, Ints
 from l1core.data.cleaning import factorize, read_numbers
 from l1core.data.dates import to_days
 from l1core.data.levels import MISSING_LEVEL, POOLED_LEVEL, indicator_slots
+from l1core.data.limits import MAX_NUMBER
 from l1core.data.notes import counted, listed, quoted
 from l1core.data.numerals import MISSING_NUMBERS, match_key
 from l1core.errors import InputError
@@ -59,7 +60,7 @@ class NumberRule:
             values = column.to_numpy(np.float64, na_value=np.nan)
         else:
             values = self._read(column, notes)
-        unknown = ~np.isfinite(values) | np.isin(values, self.missing)
+        unknown = ~(np.abs(values) <= MAX_NUMBER) | np.isin(values, self.missing)
         if unknown.any():
             cells = counted(int(unknown.sum()), "missing value")
             notes.append(f"In {quoted(self.name)}, the training median stands in for {cells}.")
@@ -117,7 +118,9 @@ class LevelRule:
         loose = {match_key(level): place for level, place in exact.items() if level is not None}
         absent = exact.get(None, exact.get("NA", pool))
         loose |= dict.fromkeys(map(match_key, self.missing), absent)
-        loose = {"1": loose.get("true", pool), "0": loose.get("false", pool), "na": absent} | loose
+        loose.setdefault("na", absent)
+        if column.dtype.kind in "iuf":
+            loose = {"1": loose.get("true", pool), "0": loose.get("false", pool)} | loose
         codes, words = factorize(column)
         places = [exact[w] if w in exact else loose.get(match_key(w), pool) for w in words]
         if unknown := [word for word, place in zip(words, places, strict=True) if place == pool]:

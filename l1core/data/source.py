@@ -1,10 +1,8 @@
 """A path, an upload or an archive as a stream of bytes. Nothing is written to disk."""
 
-import bz2
 import gzip
 import hashlib
 import io
-import lzma
 import os
 import zipfile
 import zlib
@@ -22,7 +20,7 @@ PathOrFile = str | os.PathLike[str] | bytes | IO[Any]
 Format = Literal["text", "workbook", "parquet"]
 
 _CHUNK = 1 << 20
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError)
+_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError)
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,8 @@ def open_source(path_or_file: PathOrFile) -> Iterator[Source]:
             yield Source(stream, name, digest.hexdigest(), _format(stream))
     except FileNotFoundError:
         raise InputError(f"There is no file {quoted(path_or_file)}. Check the path.") from None
+    except MemoryError:
+        raise InputError("The table does not fit in memory. Use a sample of its rows.") from None
     except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or f"it is damaged ({error})"
         raise InputError(f"Cannot read {quoted(name)}: {cause}. Choose another copy.") from error
@@ -97,10 +97,6 @@ def _unpacked(stream: IO[bytes]) -> IO[bytes]:
     start = _start(stream)
     if start.startswith(b"\x1f\x8b"):
         return cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb"))
-    if start.startswith(b"BZh") and start.endswith(b"1AY&SY"):
-        return bz2.BZ2File(stream)
-    if start.startswith(b"\xfd7zXZ"):
-        return lzma.LZMAFile(stream)
     if not start.startswith(b"PK\x03\x04"):
         return stream
     archive = zipfile.ZipFile(stream)

@@ -6,8 +6,9 @@ import numpy as np
 
 from l1core.arrays import Floats
 from l1core.data import limits
+from l1core.data.blocks import blocks, unit_columns
 from l1core.data.choices import Choices
-from l1core.data.columns import Columns, Labels, blocks, unit_columns
+from l1core.data.columns import Columns, Labels
 from l1core.data.dates import fitting_formats, to_days
 from l1core.data.encoding import Encoding, Learned, row_medians
 from l1core.data.levels import min_level_rows
@@ -30,8 +31,10 @@ class Sources:
     def fitted_rules(self, learned: Learned) -> tuple[Rule, ...]:
         """Complete the rules with what was learned from all rows."""
         encoding = self.encoding
-        parts = [row_medians(block.T.copy()) for _, block in blocks(encoding.numbers.T)]
-        medians = (median for part in parts for median in part.tolist())
+        known = learned.medians.copy()
+        complete = np.flatnonzero(np.isnan(known))
+        known[complete] = row_medians(encoding.numbers, complete)
+        medians = iter(known.tolist())
         level_rows = iter(np.split(learned.level_rows, encoding.slot_starts[1:]))
         fitted: list[Rule] = []
         for rule in self.rules:

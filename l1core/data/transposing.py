@@ -1,5 +1,7 @@
 """Turn a table that has its features in rows, as gene-expression files do."""
 
+from itertools import takewhile
+
 import numpy as np
 import pandas as pd
 
@@ -26,12 +28,14 @@ def transposed(
     elif feature_names not in frame.columns:
         hint = suggestion(feature_names, frame.columns)
         raise InputError(f"There is no column {quoted(feature_names)}. {hint}")
-    features = frame.index if feature_names is None else frame[feature_names].fillna("")
+    features = frame.index if feature_names is None else frame[feature_names]
     dropped = [name for name in annotations if name != feature_names]
     samples = frame.drop(columns=[*dropped, *filter(None, [feature_names])])
     if samples.empty:
         raise InputError("No column holds a sample. Are the features really in rows?")
-    turned = _turn(samples, decimal).set_axis([spell(name) for name in features], axis=1)
+    turned = _turn(samples, decimal).set_axis(
+        [spell(name) if pd.notna(name) else "" for name in features.tolist()], axis=1
+    )
     turned = pd.concat([pd.DataFrame({"sample": samples.columns}), turned], axis=1)
     by = f", named by {quoted(feature_names)}" if feature_names else ""
     notes = [f"Read {counted(len(frame), 'row')} as features{by}, and the columns as samples."]
@@ -53,7 +57,10 @@ def _guess_feature_names(frame: pd.DataFrame, annotations: list[str]) -> str | N
     def merit(name: str) -> tuple[int, float]:
         return frame[name].nunique(), -frame[name].astype("str").str.len().sum()
 
-    best, first = max(annotations, key=merit, default=None), str(frame.columns[0])
+    # Text among the samples, such as a detection call for each, is no name.
+    leading = [name for name in frame.columns[:10] if name in annotations]
+    leading = list(takewhile(set(annotations).__contains__, frame.columns)) or leading
+    best, first = max(leading, key=merit, default=None), str(frame.columns[0])
     if best is not None and frame[best].nunique() > len(frame) / 2:
         return best
     column = frame[first]
