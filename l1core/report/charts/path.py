@@ -1,0 +1,202 @@
+"""Charts along the bound: the weights, the length of the list, the loss and held-out results."""
+
+import math
+
+import numpy as np
+import plotly.graph_objects as go
+
+from l1core.analysis.analysis import Analysis
+from l1core.analysis.selection import Selection
+from l1core.arrays import Floats
+from l1core.data.notes import counted
+from l1core.report.charts.canvas import CLEAR, Spec, axis, figure, level, line, upright
+from l1core.report.charts.labels import shortened
+from l1core.report.charts.palette import ACCENT, NEUTRAL, faded, feature_colour
+
+MOST_LABELS = 16
+_STRIPS = 100
+_TOP = {"l": 8, "r": 12, "t": 40, "b": 8}
+
+
+def bound_reach(analysis: Analysis, bound: float = 0.0) -> float:
+    """A round bound up to which the short lists lie, and which is at least `bound`."""
+    path = analysis.path
+    gain = path.loss[0] - path.loss
+    far = path.bounds[np.argmax((path.n_features >= MOST_LABELS) | (gain >= 0.98 * gain[-1]))]
+    if analysis.is_ready("recommendation"):
+        far = max(far, 1.5 * analysis.recommendation.l1_bound)
+    far = max(min(far, path.bounds[-1]), min(bound, 1e300)) or 1.0
+    unit = 10.0 ** math.floor(math.log10(far))
+    return next(step * unit for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15) if step * unit >= far)
+
+
+def path_chart(selection: Selection, reach: float | None = None) -> go.Figure:
+    """Each feature's weight against the bound, up to `reach`. A click gives the bound as `x`."""
+    analysis = selection.analysis
+    reach = reach or bound_reach(analysis, selection.l1_bound)
+    bounds, weights = _up_to(analysis, reach, analysis.path.weights)
+    names = analysis.path.features
+    drawn = [names[place] for place in np.flatnonzero(weights.any(axis=0))]
+    listed = [name for name in selection.features if name in drawn]
+    named = list(dict.fromkeys([*listed, *drawn]))[:MOST_LABELS]
+    others = weights[:, [names.index(name) for name in drawn if name not in named]]
+    gaps = np.full((1, others.shape[1]), np.nan)
+    x, y = np.tile(np.append(bounds, np.nan), others.shape[1]), np.vstack([others, gaps]).T.ravel()
+    traces = [line(x, y, faded(NEUTRAL, 0.35), 1, hoverinfo="skip")]
+    for name in reversed(named):
+        colour, width = feature_colour(analysis, name), 2.5 if name in listed else 1
+        traces.append(line(bounds, weights[:, names.index(name)], colour, width, hoverinfo="skip"))
+    low, high = weights.min(initial=0.0), weights.max(initial=0.0)
+    pad = 0.05 * (high - low) or 1.0
+    span = (low - pad, high + pad)
+    ends = {name: float(weights[-1, names.index(name)]) for name in named}
+    longest = max((min(len(name), 26) for name in named), default=0)
+    return figure(
+        [*traces, _strips(analysis, bounds[-1], span)],
+        440,
+        axis("L1 bound", range=[0, reach], showgrid=False, fixedrange=True),
+        axis("Weight", range=span, fixedrange=True),
+        annotations=_end_labels(analysis, ends, listed, span),
+        shapes=_bound_marks(selection, reach),
+        margin=_TOP | {"r": 36 + 7 * longest},
+        hovermode="x",
+        bargap=0,
+    )
+
+
+def count_chart(selection: Selection, reach: float | None = None) -> go.Figure:
+    """The number of features against the bound."""
+    return _along_path(selection, reach, selection.analysis.path.n_features, "Features", "hv")
+
+
+def loss_chart(selection: Selection, reach: float | None = None) -> go.Figure:
+    """The training loss against the bound."""
+    return _along_path(selection, reach, selection.analysis.path.loss, "Training loss", "linear")
+
+
+def held_out_chart(selection: Selection, measure: str | None = None) -> go.Figure:
+    """A held-out measure (the score, by default) against the list's length, with the baselines.
+
+    This waits for the analysis's curves and baselines.
+    """
+    analysis, measure = selection.analysis, measure or selection.score_name
+    marks = {"current": len(selection.features)}
+    if analysis.is_ready("recommendation"):
+        marks["recommended"] = len(analysis.recommendation.features)
+    curves = analysis.curves[analysis.curves["n_features"] <= max(20, 2 * max(marks.values()))]
+    lengths, values, spread = (
+        curves[column].to_numpy(float) for column in ("n_features", measure, f"{measure} spread")
+    )
+    outline = np.r_[lengths, lengths[::-1]], np.r_[values + spread, (values - spread)[::-1]]
+    band = line(*outline, CLEAR, 0, fill="toself", fillcolor=faded(ACCENT, 0.15), hoverinfo="skip")
+    bounds = ["" if np.isnan(bound) else f" (bound {bound:.3g})" for bound in curves["bound"]]
+    hover = f"%{{x}} features%{{hovertext}}<br>{measure} %{{y:.4g}}<extra></extra>"
+    curve = line(
+        lengths, values, ACCENT, mode="lines+markers", hovertext=bounds, hovertemplate=hover
+    )
+    baselines = {
+        name: float(each.measures["value"][measure]) for name, each in analysis.baselines.items()
+    }
+    top = max(baselines.values())
+    shapes = [level(y, name, side="bottom" if y == top else "top") for name, y in baselines.items()]
+    return figure(
+        [band, curve],
+        340,
+        axis("Features in the list", showgrid=False, zeroline=False),
+        axis(f"Held-out {measure}", zeroline=False),
+        shapes=[*shapes, *_marks(marks)],
+        margin=_TOP,
+    )
+
+
+def _up_to(analysis: Analysis, reach: float, values: np.ndarray) -> tuple[Floats, np.ndarray]:
+    """Cut values along the path at `reach`. Past the end of a complete path, nothing changes."""
+    bounds = analysis.path.bounds
+    count = int(bounds.searchsorted(reach))
+    if count == len(bounds):
+        if not analysis.path.is_complete:
+            return bounds, values
+        return np.append(bounds, reach), np.concatenate([values, values[-1:]])
+    share = (reach - bounds[count - 1]) / (bounds[count] - bounds[count - 1])
+    last = values[count - 1] + share * (values[count] - values[count - 1])
+    return np.append(bounds[:count], reach), np.concatenate(
+        [values[:count], [last.astype(values.dtype)]]
+    )
+
+
+def _along_path(
+    selection: Selection, reach: float | None, values: np.ndarray, title: str, shape: str
+) -> go.Figure:
+    reach = reach or bound_reach(selection.analysis, selection.l1_bound)
+    hover = "bound %{x:.3g}: %{y:.4g}<extra></extra>"
+    curve = line(*_up_to(selection.analysis, reach, values), ACCENT, hovertemplate=hover)
+    curve["line"]["shape"] = shape
+    x, y = axis("L1 bound", range=[0, reach], showgrid=False), axis(title, rangemode="tozero")
+    return figure([curve], 260, x, y, shapes=_bound_marks(selection, reach), margin=_TOP)
+
+
+def _strips(analysis: Analysis, end: float, span: tuple[float, float]) -> Spec:
+    """Invisible bars of full height, so that a click or a hover anywhere finds a bound."""
+    path = analysis.path
+    bounds = [float(f"{end * step / _STRIPS:.3g}") for step in range(1, _STRIPS + 1)]
+    texts = []
+    for bound, place in zip(bounds, path.bounds.searchsorted(bounds, "right") - 1, strict=True):
+        sizes = np.abs(path.weights[place])
+        largest = np.argsort(-sizes)[: min(np.count_nonzero(sizes), 6)]
+        title = f"<b>Bound {bound:g}: about {counted(int(path.n_features[place]), 'feature')}</b>"
+        texts.append("<br>".join([title, *(shortened(path.features[j], 40) for j in largest)]))
+    return {
+        "type": "bar",
+        "x": bounds,
+        "y": [span[1] - span[0]] * _STRIPS,
+        "base": span[0],
+        "width": end / _STRIPS,
+        "marker": {"color": CLEAR},
+        "hovertext": texts,
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }
+
+
+def _end_labels(
+    analysis: Analysis, ends: dict[str, float], listed: list[str], span: tuple[float, float]
+) -> list[Spec]:
+    """Name each line in the right margin, as near its end as the other names allow."""
+    names = sorted(ends, key=lambda name: ends[name])
+    steps = (span[1] - span[0]) / 21 * np.arange(len(names))
+    wanted = np.array([ends[name] for name in names]) - steps
+    # Halfway between pushing crowded labels up and pushing them down.
+    even = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
+    heights = np.clip(even, span[0], span[1] - steps.max(initial=0.0)) + steps
+    return [
+        {
+            "text": shortened(name),
+            "xref": "paper",
+            "x": 1,
+            "y": ends[name],
+            "xanchor": "left",
+            "ax": 22,
+            "ayref": "y",
+            "ay": float(height),
+            "arrowcolor": feature_colour(analysis, name),
+            "arrowwidth": 1.5,
+            "arrowhead": 0,
+            "font": {"size": 12, "weight": 600 if name in listed else 400},
+            "opacity": 1 if name in listed else 0.65,
+        }
+        for name, height in zip(names, heights, strict=True)
+    ]
+
+
+def _bound_marks(selection: Selection, reach: float) -> list[Spec]:
+    bounds = {"current": selection.l1_bound}
+    if selection.analysis.is_ready("recommendation"):
+        bounds["recommended"] = selection.analysis.recommendation.l1_bound
+    return _marks({name: bound for name, bound in bounds.items() if bound <= reach})
+
+
+def _marks(places: dict[str, float] | dict[str, int]) -> list[Spec]:
+    current, recommended = places.get("current"), places.get("recommended")
+    if current is not None and current == recommended:
+        return [upright(current, "current, recommended", ACCENT, "solid")]
+    marks = [] if recommended is None else [upright(recommended, "recommended", row=1)]
+    return marks if current is None else [*marks, upright(current, "current", ACCENT, "solid")]
