@@ -1,0 +1,152 @@
+"""Results as frames for people to read. None computes slow evidence: each shows what is ready."""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from l1core.analysis.selection import Selection
+from l1core.report.numbers import figure, fixed, signed
+
+_Effect = dict[Hashable, Any]
+"""A row of `Selection.effects` or `Selection.table`."""
+
+
+def list_table(selection: Selection) -> pd.DataFrame:
+    """Return one row a feature, the selected ones and then the kept ones.
+
+    The columns are Feature, Direction, Weight (a number), Effect, Stability ('stable', 'fragile',
+    'kept', or '' until it is ready), Chosen and Or a stand-in (shares of the half-samples, or
+    NaN), and Stand-ins.
+    """
+    rows, stand_ins = selection.table.to_dict("records"), selection.stand_ins
+    stability = _stability(selection)
+    return pd.DataFrame(
+        {
+            "Feature": selection.table["feature"],
+            "Direction": [_direction(selection, row) for row in rows],
+            "Weight": selection.table["weight"],
+            "Effect": [_effect(selection, row) for row in rows],
+            "Stability": stability["verdict"].fillna("").mask(selection.table["kept"], "kept"),
+            "Chosen": stability["same_sign"],
+            "Or a stand-in": stability["with_stand_ins"],
+            "Stand-ins": [
+                _stand_ins(stand_ins.get(row["feature"], {}), row["copies"]) for row in rows
+            ],
+        }
+    )
+
+
+def level_table(selection: Selection) -> pd.DataFrame:
+    """Return Feature, Weight and Effect for each level and class of features that have several."""
+    effects = selection.effects
+    several = effects[effects["feature"].duplicated(keep=False)].reset_index(drop=True)
+    texts = [_effect(selection, row) for row in several.to_dict("records")]
+    return pd.DataFrame(
+        {"Feature": several["feature"], "Weight": several["weight"], "Effect": texts}
+    )
+
+
+def score_table(selection: Selection) -> pd.DataFrame:
+    """Return Model and a column a measure, as 'value ± spread', for the list and its baselines."""
+    analysis, models = selection.analysis, {}
+    if selection.is_ready("validation"):
+        models["This list"] = selection.validation
+    if analysis.is_ready("baselines"):
+        nothing = "Kept columns only" if selection.kept else "No features"
+        models[nothing] = analysis.baselines["no features"]
+        models["All features (ridge)"] = analysis.baselines["all features"]
+    rows = [
+        {"Model": model}
+        | {
+            _capitalised(str(name)): _with_spread(name, value, spread)
+            for name, value, spread in validation.measures.itertuples()
+        }
+        for model, validation in models.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def comparison_table(selections: Sequence[Selection]) -> pd.DataFrame:
+    """Set lists side by side, one row each, in the order of their bounds.
+
+    The columns are Bound, Features (the count), AUC or R² (NaN until it is ready), Gained and
+    Lost (against the row above; all of the first row's features are gained), and List.
+    """
+    rows, before = [], list[str]()
+    for selection in sorted(selections, key=lambda selection: selection.l1_bound):
+        features = selection.features
+        rows.append(
+            {
+                "Bound": selection.l1_bound,
+                "Features": len(features),
+                selection.score_name: (
+                    selection.score if selection.is_ready("validation") else math.nan
+                ),
+                "Gained": ", ".join(name for name in features if name not in before),
+                "Lost": ", ".join(name for name in before if name not in features),
+                "List": ", ".join(features),
+            }
+        )
+        before = features
+    return pd.DataFrame(rows)
+
+
+def _stability(selection: Selection) -> pd.DataFrame:
+    """Return the stability table with the rows of `Selection.table`, empty where unknown."""
+    if selection.is_ready("stability"):
+        return selection.stability.table.reindex(selection.table.index)
+    unknown = {"verdict": None, "same_sign": math.nan, "with_stand_ins": math.nan}
+    return pd.DataFrame(unknown, index=selection.table.index)
+
+
+def _direction(selection: Selection, row: _Effect) -> str:
+    word = {1: "raises", 0: "", -1: "lowers"}[row["direction"]]
+    if not pd.isna(row["level"]):
+        word = f"{row['level']} {word}"
+    is_multiclass = selection.analysis.dataset.target.task == "multiclass"
+    return f"{word} {row['class']}" if is_multiclass else word
+
+
+def _effect(selection: Selection, row: _Effect) -> str:
+    """Put a coefficient of the refit in words, such as 'odds ×1.31 per 0.01'."""
+    task = selection.analysis.dataset.target.task
+    whose = f" of {row['class']}" if task == "multiclass" else ""
+    if not pd.isna(row["level"]):
+        if row["level"] == row["against"]:
+            return f"{row['level']} is the reference{whose and f' for the odds{whose}'}"
+        step, per = 1.0, f"for {row['level']} vs {row['against']}"
+    elif row["log"]:
+        step, per = math.log(2), "per doubling"
+    else:
+        step = _round_step(selection.analysis.dataset.values(row["feature"]))
+        per = "per unit" if step == 1 else f"per {figure(step)}"
+    change = row["coefficient"] * step
+    if task == "regression":
+        return f"{signed(change)} {per}"
+    with np.errstate(over="ignore"):
+        return f"odds{whose} ×{figure(float(np.exp(change)))} {per}"
+
+
+def _round_step(values: pd.Series) -> float:
+    """Return a power of ten by which the values commonly differ, as one unit may be far off."""
+    present = values.dropna().to_numpy(float)
+    step = 10.0 ** math.floor(math.log10(2 * present.std() or 1))
+    return max(step, 1.0) if (present == present.round()).all() else step
+
+
+def _stand_ins(correlations: dict[str, float], copies: tuple[str, ...]) -> str:
+    near = [f"{name} ({fixed(correlation, 2)})" for name, correlation in correlations.items()]
+    return ", ".join([*(f"{name} (copy)" for name in copies), *near])
+
+
+def _with_spread(measure: str, value: float, spread: float) -> str:
+    if measure == "RMSE":  # The only measure in the target's units, and so of any size.
+        return f"{figure(value)} ± {figure(spread, 2)}"
+    return f"{fixed(value)} ± {fixed(spread)}"
+
+
+def _capitalised(name: str) -> str:
+    return name[0].upper() + name[1:]
