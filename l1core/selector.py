@@ -101,7 +101,9 @@ class L1BallSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if groups is not None:
             labels = checks.checked_vector(groups, "groups", len(y))
             subjects = np.unique(labels.astype(str), return_inverse=True)[1]
-        prepare = _Standardize(sparse.csr_array(X, dtype=float) if sparse.issparse(X) else X)
+        prepare = _Standardize(
+            X if isinstance(X, np.ndarray) else sparse.csr_array(X).astype(float)
+        )
         if self.loss_ == "squared":
             return Study(prepare, checks.checked_numeric_target(y), 0, X.shape[1], kept, subjects)
         if self.loss_ != "logistic":
@@ -136,7 +138,7 @@ class _Standardize:
 
     def __call__(self, train_rows: Ints, test_rows: Ints) -> tuple[Any, Any, Ints, Ints]:
         train, test, columns = self.X[train_rows], self.X[test_rows], np.arange(self.X.shape[1])
-        if sparse.issparse(train):
+        if not isinstance(train, np.ndarray):
             scale: Floats = StandardScaler(with_mean=False).fit(train).scale_
             shrink = sparse.diags_array(1 / scale)
             return (train @ shrink).tocsc(), (test @ shrink).tocsc(), columns, columns

@@ -61,6 +61,7 @@ class Analysis:
         )
         self.preparation = dataset.fit_preparation()[0]
         self.sample = study.sample(study.rows)
+        self.shared_levels = self.sample.shared_levels()
         self.search = PathSearch(self.sample, progress)
         self.path = weight_path(self.search, self.preparation)
         self.evidence = Evidence(study, self.search, settings)
@@ -175,7 +176,7 @@ class Analysis:
             table["bound"] = [self.path.bound_of_length(length) for length in lengths]
             for name, each in measure(self.evidence.study, held_out, self.threshold).items():
                 table[name], table[f"{name} spread"] = each.value, each.spread
-            return table
+            return table.head(int((lengths <= self.path.n_features.max()).sum()))
 
         return self.evidence.cache.get("curves", tabulate, progress)
 

@@ -9,7 +9,12 @@ from l1core.analysis.cache import Cache
 from l1core.analysis.settings import Settings
 from l1core.progress import Progress, silent
 from l1core.selection.baseline import all_features_baseline
-from l1core.selection.cross_validation import HeldOut, cross_validate, length_grid
+from l1core.selection.cross_validation import (
+    EVERY_LENGTH_UP_TO,
+    HeldOut,
+    cross_validate,
+    length_grid,
+)
 from l1core.selection.folds import Split, checked_splits
 from l1core.selection.lists import LONGEST
 from l1core.selection.recommendation import NestedChoice, nested_choice, recommend_length
@@ -25,7 +30,8 @@ class Evidence:
     def __init__(self, study: Study, search: PathSearch, settings: Settings) -> None:
         self.study = study
         self.cache = Cache()
-        self.lengths = length_grid(int(search.lengths(search.path).max()))
+        longest = max(int(search.lengths(search.path).max()), EVERY_LENGTH_UP_TO)
+        self.lengths = length_grid(min(longest, study.n_candidates))
         self._search = search
         self._settings = settings
         self._workers = Workers(study, settings.n_jobs, settings.scheduler)

@@ -44,7 +44,7 @@ def model_to_json(model: Model) -> bytes:
     for key, part in (("refit", model.refit), ("bounded", model.bounded)):
         plain[key] = {"weights": part.weights.tolist(), "intercept": part.intercept.tolist()}
     text = json.dumps(plain | model.provenance, ensure_ascii=False, allow_nan=False, indent=1)
-    return f"{text}\n".encode("utf-8", "backslashreplace")
+    return f"{text}\n".encode("utf-8", "replace")
 
 
 def load_model(path_or_file: PathOrFile) -> Model:
@@ -52,6 +52,7 @@ def load_model(path_or_file: PathOrFile) -> Model:
     content = _read(path_or_file)
     try:
         plain = json.loads(content) if len(content) <= MAX_BYTES else None
+        json.dumps(plain, ensure_ascii=False).encode()  # JSON can spell what is not Unicode.
     except (ValueError, RecursionError):
         plain = None
     if not isinstance(plain, dict) or plain.get("format") != FORMAT:

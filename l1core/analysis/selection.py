@@ -2,19 +2,19 @@
 
 import hashlib
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
-from l1core import __version__
 from l1core.analysis.cache import Cache
 from l1core.analysis.effects import effect_table, leading_effects, signed_weights
-from l1core.analysis.model import Coefficients, Model, Rows
+from l1core.analysis.model import Model, Rows
 from l1core.analysis.model_file import model_to_json
+from l1core.analysis.modelling import build_model
 from l1core.analysis.remarks import remarks_on
 from l1core.analysis.stability import Stability, stability_of
 from l1core.analysis.validation import Validation, validate
@@ -26,7 +26,6 @@ from l1core.optim.convergence import PERFECT_FIT
 from l1core.optim.fits import Fits
 from l1core.progress import Progress, silent
 from l1core.selection.lists import source_weights
-from l1core.selection.refit import refit_list
 from l1core.selection.stand_ins import StandIn, find_stand_ins
 
 if TYPE_CHECKING:
@@ -146,7 +145,8 @@ class Selection:
         `weight` is signed, or the summed size if there are several levels or classes. `direction`
         is +1 or -1, for the row's `level` and `class`. `stand_ins` and `copies` hold names.
         """
-        analysis, sources = self.analysis, self._in_model
+        analysis = self.analysis
+        sources = np.array([*self._listed, *analysis.dataset.kept], dtype=np.int64)
         weights = signed_weights(analysis.preparation, analysis.sample.source, self.fit, sources)
         has_columns = np.isin(sources, analysis.sample.source)
         table = leading_effects(self.effects, weights[0, has_columns])
@@ -200,26 +200,7 @@ class Selection:
     @cached_property
     def model(self) -> Model:
         """The predictor, which `save` writes."""
-        sample, target = self.analysis.sample, self.analysis.dataset.target
-        refit = refit_list(sample, self._listed)
-        bounded = np.zeros_like(refit.weights[0])
-        _, ours, theirs = np.intersect1d(refit.columns, self.fit.columns, return_indices=True)
-        bounded[:, ours] = self.fit.weights[0][:, theirs]
-        return Model(
-            target.name,
-            target.task,
-            target.classes,
-            tuple(self.features),
-            tuple(self.kept),
-            self.l1_bound,
-            self.threshold,
-            sample.target_center,
-            sample.target_scale,
-            self.analysis.preparation.restrict(self._in_model.tolist()),
-            Coefficients(refit.weights[0], refit.intercept[0]),
-            Coefficients(bounded, self.fit.intercept[0]),
-            self._provenance(),
-        )
+        return build_model(self, self._listed)
 
     def predict(self, data: Rows, threshold: float | None = None) -> pd.Series:
         """Return the refit's label, as the user wrote it, or its number, for each row."""
@@ -247,10 +228,6 @@ class Selection:
         order = np.argsort(-strength[0], kind="stable")
         return sources[order[: np.count_nonzero(strength)]]
 
-    @property
-    def _in_model(self) -> Ints:
-        return np.array([*self._listed, *self.analysis.dataset.kept], dtype=np.int64)
-
     @cached_property
     def _stand_ins(self) -> list[list[StandIn]]:
         return find_stand_ins(self.analysis.sample, self.fit, self._listed)
@@ -274,12 +251,3 @@ class Selection:
         subsamples = analysis.evidence.subsamples(len(listed), progress)
         names = analysis.dataset.sources
         return stability_of(subsamples, analysis.sample, self.fit, listed, self._stand_ins, names)
-
-    def _provenance(self) -> dict[str, Any]:
-        table = self.analysis.table
-        data = {"name": table.name, "digest": table.digest, "rows": self.rows}
-        return {
-            "version": __version__,
-            "data": data | {"labels": table.labels_name, "reading": asdict(table.options)},
-            "settings": self.analysis.settings.to_dict() | {"origin": self.origin},
-        }

@@ -26,7 +26,7 @@ class WeightPath:
     multiplier: Floats
     """The equivalent glmnet λ, for standardised features and target."""
     events: pd.DataFrame
-    """`feature`, `event` ('enters' or 'leaves') and `bound` (to within about 3%), in order."""
+    """`feature`, `event` ('enters' or 'leaves') and `bound` (estimated between traced bounds), in order."""
     is_complete: bool
     """False if it was cut short at 100 features. Larger bounds can still be selected."""
 
@@ -57,7 +57,7 @@ def weight_path(search: PathSearch, preparation: Preparation) -> WeightPath:
         {
             "feature": pd.array(names[place], dtype="str"),
             "event": np.where(listed[step + 1, place], "enters", "leaves"),
-            "bound": np.where(step > 0, (fits.bounds[step] + fits.bounds[step + 1]) / 2, 0.0),
+            "bound": _crossings(fits.bounds, strength, step, place),
         }
     )
     by_entry = pd.unique(place)
@@ -72,3 +72,15 @@ def weight_path(search: PathSearch, preparation: Preparation) -> WeightPath:
         events,
         search.is_complete,
     )
+
+
+def _crossings(bounds: Floats, strength: Floats, step: Ints, place: Ints) -> Floats:
+    """Follow each weight's slope to zero, within the step in which it enters or leaves."""
+    enters = strength[step, place] == 0
+    near = step + enters
+    far = np.clip(np.where(enters, near + 1, near - 1), 0, len(bounds) - 1)
+    rise = strength[far, place] - strength[near, place]
+    reach = (bounds[far] - bounds[near]) * strength[near, place] / np.where(rise > 0, rise, np.nan)
+    low, high = bounds[step], bounds[step + 1]
+    crossing = np.where(rise > 0, np.clip(bounds[near] - reach, low, high), (low + high) / 2)
+    return np.where(step > 0, crossing, 0.0)

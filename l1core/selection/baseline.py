@@ -1,5 +1,6 @@
 """The baseline that uses every feature, with a tuned ridge."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from l1core.optim.ridge import fit_ridge
 from l1core.progress import Progress, silent
 from l1core.selection.cross_validation import HeldOut
 from l1core.selection.folds import Split
+from l1core.selection.refit import Refits
 from l1core.selection.scores import fold_losses, row_losses
 from l1core.selection.study import Sample, Study
 from l1core.selection.workers import Workers
@@ -42,8 +44,9 @@ def _predict_fold(study: Study, split: Split, ridges: Floats) -> Floats:
         weights, intercept = fits.weights, fits.intercept
     else:
         weights, intercept = _fit_by_lbfgs(X, sample, outputs, ridges)
-    scores = test @ weights.transpose(0, 2, 1) + intercept[:, None, :]
-    return np.asarray(scores * sample.target_scale + sample.target_center)
+    return Refits(np.arange(X.shape[1]), weights, intercept).held_out_scores(
+        replace(sample, test=test)
+    )
 
 
 def _in_row_space(X: Floats, test: Floats) -> tuple[Floats, Floats]:

@@ -14,7 +14,7 @@ from l1core.selection.refit import Refits, refit_lists
 from l1core.selection.study import NO_ROWS, Sample, Study
 from l1core.selection.workers import Workers
 
-_EVERY_LENGTH_UP_TO = 30
+EVERY_LENGTH_UP_TO = 30
 _LENGTH_RATIO = 1.12
 
 
@@ -40,7 +40,7 @@ class HeldOut:
 
 def length_grid(longest: int) -> Ints:
     """Return the list lengths to try: each short one, then ever wider steps."""
-    lengths = list(range(min(longest, _EVERY_LENGTH_UP_TO) + 1))
+    lengths = list(range(min(longest, EVERY_LENGTH_UP_TO) + 1))
     while lengths[-1] < longest:
         lengths.append(min(longest, round(lengths[-1] * _LENGTH_RATIO)))
     return np.array(lengths)

@@ -52,10 +52,10 @@ def half_samples(study: Study, seed: int, pairs: int) -> list[Split]:
 def checked_splits(study: Study, seed: int) -> list[Split]:
     """Split all rows, repeatedly if they are few. Refuse data of which nothing can be held out."""
     splits = cross_validation_splits(study, study.rows, seed, repeats_for(len(study.y)))
-    if not splits:
+    if all(study.n_classes and np.ptp(study.y[split.test]) == 0 for split in splits):
         raise InputError(
-            "No rows can be held out to judge a list, because each class lies within one group "
-            "or one row. Choose another group column, or none."
+            "A list cannot be judged, because too few groups or rows hold each class for some to "
+            "be held out. Choose another group column, or none, or give the bound yourself."
         )
     return splits
 

@@ -14,14 +14,21 @@ from l1core.selection.cross_validation import (
     length_grid,
 )
 from l1core.selection.folds import Split, cross_validation_splits
-from l1core.selection.lists import LONGEST
-from l1core.selection.scores import fold_losses
+from l1core.selection.lists import LONGEST, lists_by_length, trace_to_length
+from l1core.selection.refit import refit_lists
+from l1core.selection.scores import fold_losses, mean_auc, row_losses
 from l1core.selection.signal import has_signal
 from l1core.selection.study import Sample, Study
 from l1core.selection.workers import Workers
 
-GAIN_KEPT = 0.99
-RULE = "the shortest list that keeps 99% of the best list's held-out gain over no features"
+LEAST_GAIN, AMPLE_GAIN = 0.90, 0.99
+RULE = (
+    "the list, from the shortest that keeps 90% of the best list's held-out gain over no features "
+    "to the shortest that keeps 99%, that best matches the features whose entry passes an "
+    "extended BIC"
+)
+# The extended BIC's weight on the number of candidates; benchmarks/quality.py judges it.
+_SEARCH_PRICE = 0.75
 _FIRST_HORIZON = 25
 
 
@@ -49,17 +56,54 @@ def recommend_length(
         return 0
     for horizon in (_FIRST_HORIZON, LONGEST):
         lengths = length_grid(min(horizon, study.n_candidates))
-        losses, shares = fold_losses(study, cross_validate(workers, splits, lengths, progress))
-        length = int(lengths[shortest_good_list(losses, shares)])
-        if length < 0.7 * horizon or horizon >= study.n_candidates:
+        gains = held_out_gains(study, cross_validate(workers, splits, lengths, progress))
+        if (
+            horizon >= study.n_candidates
+            or lengths[_first_with(gains[:1], AMPLE_GAIN)] < 0.7 * horizon
+        ):
             break
-    return length
+    if gains[0].max() <= 0:
+        return 0
+    shortest, longest = _first_with(gains, LEAST_GAIN), _first_with(gains, AMPLE_GAIN)
+    if shortest == longest:
+        return int(lengths[shortest])
+    matches = _match_to_earners(sample, lengths[: longest + 1], study.n_candidates)
+    return int(lengths[shortest + np.argmax(matches[shortest:])])
 
 
-def shortest_good_list(losses: Floats, shares: Floats) -> int:
-    """Return the first column of losses (splits, lists) to keep 99% of the best one's gain."""
-    gain = shares @ (losses[:, :1] - losses)
-    return int(np.argmax(gain >= GAIN_KEPT * gain.max()))
+def held_out_gains(study: Study, held_out: HeldOut) -> Floats:
+    """Return (measures, lists): the gain over the first list in loss and, for classes, in AUC."""
+    losses, shares = fold_losses(study, held_out)
+    gains = [shares @ (losses[:, :1] - losses)]
+    if study.n_classes:
+        # A refit on few rows is overconfident, so its loss stops improving before its ranking does.
+        auc = mean_auc(study, held_out).value
+        gains.append(np.nan_to_num(auc - auc[0]))
+    return np.array(gains)
+
+
+def _first_with(gains: Floats, share: float) -> int:
+    """Return the first list by which every measure has reached this share of its best gain."""
+    return int(np.argmax(gains >= share * gains.max(axis=1, keepdims=True), axis=1).max())
+
+
+def _match_to_earners(sample: Sample, lengths: Ints, n_candidates: int) -> Floats:
+    """Return each list's F1 against the features that improved the refit by more than luck can.
+
+    Folds do not enter features in quite the order that all rows do, so only the full path can
+    show just where its last real feature came in.
+    """
+    fits = trace_to_length(sample, sample.solver(), int(lengths[-1]))
+    lists = lists_by_length(sample, fits, lengths)
+    scores = refit_lists(sample, lists.sources, lists.members).scores(sample.X)
+    rows, losses = len(sample.y), row_losses(scores, sample.y, sample.n_classes).sum(axis=1)
+    likelihood = -losses if sample.n_classes else -rows / 2 * np.log(losses)
+    freedom = np.bincount(sample.source)[lists.sources] * max(sample.n_classes - 1, 1)
+    price = freedom * np.log(rows) / 2 + _SEARCH_PRICE * np.log(n_candidates)
+    entering = lists.members[1:] & ~lists.members[:-1]
+    earners = entering[np.diff(likelihood) > entering @ price].any(axis=0)
+    sizes = lists.members.sum(axis=1) + earners.sum()
+    return np.asarray(2 * (lists.members & earners).sum(axis=1) / np.maximum(sizes, 1))
 
 
 def nested_choice(

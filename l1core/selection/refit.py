@@ -6,6 +6,7 @@ import numpy as np
 
 from l1core.arrays import Bools, Floats, Ints
 from l1core.optim.ridge import fit_ridge
+from l1core.optim.storage import Matrix
 from l1core.selection.study import Sample, take_columns
 
 RIDGE = 1.0
@@ -20,11 +21,15 @@ class Refits:
     weights: Floats
     intercept: Floats
 
+    def scores(self, X: Matrix) -> Floats:
+        """Return (lists, rows, outputs): the linear scores of prepared rows."""
+        weights = self.weights.reshape(self.intercept.size, len(self.columns))
+        scores = weights @ take_columns(X, self.columns).T + self.intercept.reshape(-1, 1)
+        return scores.reshape(*self.intercept.shape, -1).transpose(0, 2, 1)
+
     def held_out_scores(self, sample: Sample) -> Floats:
-        """Return (lists, rows, outputs): linear scores, or predictions in the target's units."""
-        test = take_columns(sample.test, self.columns)
-        scores = test @ self.weights.transpose(0, 2, 1) + self.intercept[:, None, :]
-        return scores * sample.target_scale + sample.target_center
+        """Return the scores of the sample's held-out rows; for a number, in its own units."""
+        return self.scores(sample.test) * sample.target_scale + sample.target_center
 
 
 def refit_lists(sample: Sample, sources: Ints, members: Bools) -> Refits:

@@ -1,5 +1,6 @@
 """Measures of held-out predictions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,10 +34,7 @@ def row_losses(scores: Floats, y: Any, n_classes: int) -> Floats:
 
 def fold_losses(study: Study, held_out: HeldOut) -> tuple[Floats, Floats]:
     """Return the mean loss (splits, models), and each split's share of the held-out rows."""
-    losses = [
-        row_losses(scores, study.y[split.test], study.n_classes).mean(axis=1)
-        for split, scores in zip(held_out.splits, held_out.scores, strict=True)
-    ]
+    losses = [row_losses(*fold, study.n_classes).mean(axis=1) for fold in _folds(study, held_out)]
     sizes = np.array([scores.shape[1] for scores in held_out.scores])
     return np.array(losses), sizes / sizes.sum()
 
@@ -72,16 +70,18 @@ def measure(study: Study, held_out: HeldOut, threshold: float | None) -> dict[st
             "R²": Measure(1 - shares @ losses / variance, _spread(losses / variance)),
             "RMSE": Measure(np.sqrt(shares @ losses), _spread(np.sqrt(losses))),
         }
-    folds = [
-        (scores, study.y[split.test])
-        for split, scores in zip(held_out.splits, held_out.scores, strict=True)
-    ]
-    recalls = np.array([_recalls(scores, y, study.n_classes, threshold) for scores, y in folds])
+    recalls = [_recalls(*fold, study.n_classes, threshold) for fold in _folds(study, held_out)]
     return {
-        "AUC": _macro_average(np.array([_class_aucs(*fold, study.n_classes) for fold in folds])),
+        "AUC": mean_auc(study, held_out),
         "log loss": Measure(shares @ losses, _spread(losses)),
-        "balanced accuracy": _macro_average(recalls),
+        "balanced accuracy": _macro_average(np.array(recalls)),
     }
+
+
+def mean_auc(study: Study, held_out: HeldOut) -> Measure:
+    """Return AUC, averaged over folds and over classes against the rest."""
+    aucs = [_class_aucs(*fold, study.n_classes) for fold in _folds(study, held_out)]
+    return _macro_average(np.array(aucs))
 
 
 def scored_classes(n_classes: int) -> range:
@@ -93,8 +93,8 @@ def roc_curve(study: Study, held_out: HeldOut, label: int) -> tuple[Floats, Floa
     """Return one class's false and true positive rates, averaged over folds as AUC is."""
     grid = np.linspace(0, 1, _ROC_POINTS)
     curves = []
-    for split, scores in zip(held_out.splits, held_out.scores, strict=True):
-        positive = study.y[split.test] == label
+    for scores, y in _folds(study, held_out):
+        positive = y == label
         if positive.any() and not positive.all():
             rank = np.unique(-_ranking(scores[0])[:, label], return_inverse=True)[1]
             false, true = (
@@ -104,6 +104,11 @@ def roc_curve(study: Study, held_out: HeldOut, label: int) -> tuple[Floats, Floa
     if not curves:
         return np.empty(0), np.empty(0)
     return np.r_[0, grid], np.r_[0, np.mean(curves, axis=0)]
+
+
+def _folds(study: Study, held_out: HeldOut) -> Iterator[tuple[Floats, Any]]:
+    """Yield each split's scores with the truth."""
+    return zip(held_out.scores, (study.y[split.test] for split in held_out.splits), strict=True)
 
 
 def _ranking(scores: Floats) -> Floats:

@@ -140,14 +140,22 @@ class PathSearch:
 
     def _one_change_a_step(self, path: Fits, progress: Progress) -> Fits:
         for _ in range(_HALVINGS):
-            members = self.members(path)[1]
-            crowded = (members[1:] != members[:-1]).sum(axis=1) > 1
-            steps = np.flatnonzero(crowded & (members[:-1].sum(axis=1) < _ORDERED_LENGTH))
+            steps = self._crowded_steps(path)
             if not len(steps):
                 break
             progress(0.9, "Ordering the features")
             path = self._with_midpoints(path, steps)
         return path
+
+    def _crowded_steps(self, path: Fits) -> Ints:
+        members = self.members(path)[1]
+        crowded = (members[1:] != members[:-1]).sum(axis=1) > 1
+        if path.weights.shape[1] == 1:
+            # A source's only weight cannot change sign without leaving and coming back.
+            alone = np.bincount(self.sample.source)[self.sample.source[path.columns]] == 1
+            weights = path.weights[:, 0, alone & ~np.isin(path.columns, self.sample.kept_columns)]
+            crowded |= (weights[1:] * weights[:-1] < 0).any(axis=1)
+        return np.flatnonzero(crowded & (members[:-1].sum(axis=1) < _ORDERED_LENGTH))
 
     def _with_length(self, path: Fits, length: int) -> Fits:
         """Search between the bounds at which the list first passes over this length."""

@@ -35,8 +35,7 @@ def has_signal(sample: Sample, groups: Ints | None, seed: int) -> bool:
 
 def _residual(sample: Sample) -> Floats:
     """Return (outputs, rows): what the intercept and the kept columns leave unexplained."""
-    base = refit_list(sample, NO_ROWS)
-    scores = take_columns(sample.X, base.columns) @ base.weights[0].T + base.intercept[0]
+    scores = refit_list(sample, NO_ROWS).scores(sample.X)[0]
     if not sample.n_classes:
         return np.asarray(sample.y - scores.T)
     residual = np.eye(sample.n_classes)[sample.y] - probabilities(scores)

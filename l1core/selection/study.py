@@ -11,7 +11,7 @@ from l1core.optim.convergence import DEFAULT_TOL
 from l1core.optim.newton import NewtonSolver
 from l1core.optim.problem import make_problem
 from l1core.optim.storage import Matrix
-from l1core.selection.shared_levels import without_shared_levels
+from l1core.selection.shared_levels import shared_levels
 
 Prepare = Callable[[Ints, Ints], tuple[Any, Any, Ints, Ints]]
 """Learns from the training rows alone; returns (train, test, source, term).
@@ -76,11 +76,17 @@ class Sample:
     def loss(self) -> Literal["logistic", "squared"]:
         return "logistic" if self.n_classes else "squared"
 
+    def shared_levels(self) -> dict[int, int]:
+        """Map each level that another source repeats to the column that stands for both."""
+        if not isinstance(self.X, np.ndarray):
+            return {}
+        return shared_levels(self.X, self.y, self.n_classes, self.source, self.kept_columns)
+
     def solver(self, tol: float = DEFAULT_TOL) -> NewtonSolver:
         X = self.X
-        if isinstance(X, np.ndarray) and np.bincount(self.source).max(initial=0) > 1:
-            target = np.eye(self.n_classes)[self.y] if self.n_classes else self.y[:, None]
-            X = without_shared_levels(X, target, self.source, self.kept_columns)
+        if repeats := list(self.shared_levels()):
+            X = np.array(X, order="F")
+            X[:, repeats] = 0.0
         return NewtonSolver(make_problem(X, self.y, self.loss, keep=self.kept_columns), tol)
 
     def columns_of(self, sources: Ints) -> Ints:
