@@ -37,6 +37,14 @@ class _Findings:
     converted: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
 
+    def add_strays(self, name: str, words: dict[int, str]) -> None:
+        self.strays[name] = words
+        odd = {row: w for row, w in words.items() if w.strip().lower() not in MISSING_NUMBERS}
+        if odd:
+            cells = some(f"{quoted(word)} in row {row + 1:,}" for row, word in odd.items())
+            note = f"{quoted(name)} holds numbers, so its words count as missing: {cells}."
+            self.stray_notes.append(note)
+
 
 def clean_frame(frame: pd.DataFrame, decimal: str = ".") -> tuple[pd.DataFrame, Strays, list[str]]:
     """Return a cleaned frame, the words that it dropped from columns of numbers, and notes."""
@@ -120,28 +128,23 @@ def _as_numbers(
     glimpse = [word for word in words[:40] if word.strip().lower() not in MISSING_NUMBERS]
     if glimpse and not any(map(read_numeral, glimpse)):
         return None
-    if any(is_code(word.strip()) for word in words):
+    is_bands = len(glimpse) > 1 and all(word.endswith("-") for word in glimpse)  # 50-, 55-, 60-
+    if is_bands or any(is_code(word.strip()) for word in words):
         return None
     values = read_numbers(words, decimal)
-    unread = np.isnan(values)
-    stray = unread.copy()
-    stray[unread] = [
-        words[i].strip().lower() not in MISSING_NUMBERS for i in np.flatnonzero(unread)
-    ]
-    if unread.all() and any(word.strip().lower() not in MISSING_WORDS for word in words):
+    read = ~np.isnan(values)
+    lost, stray = np.zeros((2, len(words)), dtype=bool)
+    for place in np.flatnonzero(~read).tolist():
+        key = words[place].strip().lower()
+        lost[place], stray[place] = key not in MISSING_WORDS, key not in MISSING_NUMBERS
+    if lost.any() and not read.any():
         return None
-    if stray.any() and (names.says_identifier(name) or not _are_few(stray, ~unread, counts)):
+    if stray.any() and (names.says_label(name) or not _are_few(stray, read, counts)):
         return None
-    if unread.any():
-        rows = np.flatnonzero(np.append(unread, False)[codes]).tolist()
-        findings.strays[name] = {row: words[codes[row]] for row in rows}
-        if cells := [
-            f"{quoted(words[codes[r]])} in row {r + 1:,}" for r in rows if stray[codes[r]]
-        ]:
-            findings.stray_notes.append(
-                f"{quoted(name)} holds numbers, so its words count as missing: {some(cells)}."
-            )
-    if not unread.all() and re.search(r"[^-+\d.\s]", words[int(unread.argmin())]):
+    if lost.any():
+        rows = np.flatnonzero(np.append(lost, False)[codes]).tolist()
+        findings.add_strays(name, {row: words[codes[row]] for row in rows})
+    if read.any() and re.search(r"[^-+\d.\s]", words[int(read.argmax())]):
         findings.converted.append(name)
     column: Floats = np.append(values, np.nan)[codes]
     whole = bool((np.abs(column) < 2**53).all() and (column == np.rint(column)).all())

@@ -8,7 +8,7 @@ import pandas as pd
 
 from l1core.arrays import Floats, Ints
 from l1core.data.choices import Choices
-from l1core.data.columns import columns_of
+from l1core.data.columns import columns_of, labels_of
 from l1core.data.encoding import Encoding
 from l1core.data.groups import find_group_column, group_codes
 from l1core.data.levels import MISSING_LEVEL
@@ -96,6 +96,8 @@ def build_dataset(table: Table, choices: Choices) -> Dataset:
     """Apply the user's choices to a table, and decide all that they leave open."""
     table.require(choices.columns)
     columns = columns_of(table.frame)
+    for name in table.strays.keys() & {*choices.categorical, choices.group_column}:
+        columns.labels[name] = labels_of(table.as_read([name])[name])
     missing = blank_missing(columns, choices)
     target, rows, notes = build_target(table, columns, choices)
     columns = columns.take(rows)

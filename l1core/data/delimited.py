@@ -222,7 +222,7 @@ def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
     for kind in "fi":
         same = part.loc[:, kinds == kind]
         pieces.append(pd.DataFrame(same.to_numpy(), same.index, same.columns, copy=False))
-    return pd.concat(pieces, axis=1)[part.columns]
+    return pd.concat(pieces, axis=1).loc[:, part.columns]
 
 
 def _typing(columns: range, as_text: set[int]) -> dict[str, Any]:

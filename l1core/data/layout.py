@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median_high
+from statistics import mean, median_high
 from typing import NamedTuple
 
 from l1core.data.limits import check_shape
@@ -59,7 +59,7 @@ def split_rows(lines: list[str], separator: str, skip: int = 0) -> Iterator[Row]
 
 
 def guess_separator(lines: list[str]) -> str:
-    """Choose the separator that gives rows of one length with whole numbers in their cells."""
+    """Choose the separator that gives rows of one length whose cells hold numbers and names."""
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
         return ReadOptions(separator=declared[1]).separator or ","
     lines = [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines
@@ -79,13 +79,18 @@ def _separator_score(lines: list[str], separator: str) -> float:
         return 0.0
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda width: (widths[width], width), default=0)
-    if width < 2 or (separator == " " and widths[width] < 0.6 * len(rows)):
+    if width < 2 or (separator == " " and widths[width] < 0.7 * len(rows)):
         return 0.0
-    cells = [cell for row in rows[-_EXAMINED_ROWS:] for cell in row[:_EXAMINED_COLUMNS]]
-    kinds = Counter(map(_kind, cells))
-    numbers = kinds["number"] / max(1, kinds["number"] + kinds["word"])
+    top = next(row for row in rows if len(row) >= max(2, width - 1))
+    has_numbers = mean(map(_has_plain_number, rows[-_EXAMINED_ROWS:])) > 0.5
+    # With no header in sight, a first line that does not split may well be the header.
+    header = 0.3 if not _has_plain_number(top) else -0.4 * (len(rows[0]) == 1)
     # Spaces also stand inside dates, names and numbers, so they must win clearly.
-    return widths[width] / len(rows) + numbers / 2 - 0.25 * (separator == " ")
+    return widths[width] / len(rows) + 0.6 * has_numbers + header - 0.25 * (separator == " ")
+
+
+def _has_plain_number(cells: list[str]) -> bool:
+    return any(n and not n.unit for n in map(read_numeral, cells[:_EXAMINED_COLUMNS]))
 
 
 def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
@@ -101,7 +106,9 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     if has_header is None:
         has_header = _is_header(top, body, numeric, text)
     if not has_header:
-        return Layout(None, [], [top, *body], numeric, text)
+        while first and _is_sparse_data(rows[first - 1], top):
+            first -= 1
+        return Layout(None, [], rows[first:], numeric, text)
     count = 0
     while not options.transpose and count < min(2, len(body) - 2):
         if not _holds_units(body[count], numeric, text):
@@ -169,6 +176,13 @@ def _first_table_row(rows: list[Row], usual: int, numeric: list[int], transpose:
     return 0
 
 
+def _is_sparse_data(row: Row, top: Row) -> bool:
+    """Whether what looked like a title above data with no header is a row with many gaps."""
+    is_comment = row.cells[0].startswith(COMMENT_MARKS)
+    has_number = any(map(read_numeral, _filled(row)))
+    return len(row.cells) == len(top.cells) and has_number and not is_comment
+
+
 def _could_name(row: Row, numeric: list[int]) -> bool:
     """Whether a row has no number, and some word where the data have numbers."""
     has_word = any(_kind(cell_at(row, column)) == "word" for column in numeric)
@@ -179,8 +193,10 @@ def _is_header(top: Row, body: list[Row], numeric: list[int], text: list[int]) -
     """Whether the first row is unlike the rows below it."""
     if not body or len(top.cells) == len(body[0].cells) - 1 == len(body[-1].cells) - 1:
         return True
-    if any(_kind(cell_at(top, column)) == "word" for column in numeric):
-        return True
+    words = [column for column in numeric if _kind(cell_at(top, column)) == "word"]
+    for column in words:  # A word that recurs, such as 3+, is a value.
+        if len(words) > 1 or sum(cell_at(r, column) == cell_at(top, column) for r in body) < 3:
+            return True
     recurs = []
     for column in text:
         values = Counter(cell_at(row, column) for row in body)
@@ -198,11 +214,14 @@ def _numbers_name_columns(top: Row, body: list[Row], numeric: list[int]) -> bool
 
     def numbers(row: Row) -> list[float]:
         numerals = filter(None, (read_numeral(cell_at(row, column)) for column in numeric))
-        return [n.with_comma if math.isnan(n.with_point) else n.with_point for n in numerals]
+        return [numeral.value for numeral in numerals]
 
     def steps_evenly(values: list[float]) -> bool:
         steps = [after - before for before, after in pairwise(values)]
-        return len(steps) >= 2 and all(abs(s - steps[0]) < 0.1 * abs(steps[0]) for s in steps)
+        if len(steps) < 2:
+            return False
+        usual = median_high(steps)
+        return mean(abs(step - usual) < 0.1 * abs(usual) for step in steps) > 0.8
 
     names, rows = numbers(top), [numbers(row) for row in body]
     if len(set(names)) < len(names):

@@ -35,8 +35,9 @@ def find_leaks(columns: Columns, candidates: list[str], target: Target) -> Leaks
     categories = [name for name in candidates if name in columns.labels]
     if target.task == "regression":
         strong = [name for name in numeric[:_EXAMINED] if strength[columns.places[name]] > 0.1]
-        relabelled = [name for name in strong if _in_step(_column(columns, name), target.values)]
-        almost = [name for name in strong if strength[columns.places[name]] >= _ALMOST]
+        in_step = [name for name in strong if _in_step(_column(columns, name), target.values)]
+        relabelled = [name for name in in_step if _is_rescaled(_column(columns, name), target)]
+        almost = [n for n in strong if n in in_step or strength[columns.places[n]] >= _ALMOST]
         counters = []
     else:
         classes = target.values.astype(np.int64)
@@ -61,7 +62,7 @@ def _outcome_columns(target: Target) -> Floats:
 
 
 def _in_step(values: Floats, target: Floats | Ints) -> bool:
-    """Whether a column is the target on another scale, such as its logarithm."""
+    """Whether a column puts the rows in just the order that the target does."""
     present = np.flatnonzero(~np.isnan(values))
     if len(present) < max(10, len(values) / 2):
         return False
@@ -71,6 +72,18 @@ def _in_step(values: Floats, target: Floats | Ints) -> bool:
         if not (np.array_equal(ours, theirs) or np.array_equal(ours, -theirs)):
             return False
     return True
+
+
+def _is_rescaled(values: Floats, target: Target) -> bool:
+    """Whether a column is the target in other units, its logarithm or a power of it."""
+    present = ~np.isnan(values)
+
+    def scales(numbers: Floats) -> Floats:
+        logs = [np.log(numbers + shift) for shift in (0, 1) if numbers.min() + shift > 0]
+        return unit_columns(np.column_stack([numbers, *logs]))
+
+    correlations = scales(values[present]).T @ scales(target.values[present].astype(np.float64))
+    return bool(np.abs(correlations).max() > 1 - 1e-5)
 
 
 def _is_relabelling(columns: Columns, name: str, versions: list[Ints]) -> bool:

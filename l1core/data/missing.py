@@ -64,7 +64,7 @@ def blank_missing(columns: Columns, choices: Choices) -> MissingValues:
 
 def _scope(entry: str, columns: Columns) -> tuple[list[str], str]:
     """Split 'column=value' into its columns and its value; a bare value is for all columns."""
-    names = [*columns.places, *columns.labels]
+    names = list(dict.fromkeys([*columns.places, *columns.labels]))
     for equals in reversed([match.start() for match in re.finditer("=", entry)]):
         if entry[:equals] in names:
             return [entry[:equals]], entry[equals + 1 :]

@@ -19,6 +19,9 @@ _SUBJECT = _set(
     " animal mouse rat student child customer client user employee player household 患者 病人"
 )
 _OCCASION = _set("year yr visit wave time timepoint day days week month quarter period date 年份")
+_MEASURE = _set(
+    "age year years dose distance height weight temperature temp score price size length hours"
+)
 _DATE = _set("date datetime timestamp dob datum fecha 日期")
 _SPLIT = _set("train istrain istest split fold cvfold kfold traintest")
 _TARGET = _set(
@@ -64,6 +67,16 @@ def says_subject(name: str) -> bool:
     if not stem:
         return says_identifier(name) and words(name)[-1] not in ("rowid", "rownames", "序号")
     return len(stem) <= 2 and (stem[-1] in _SUBJECT or stem[-1].removesuffix("id") in _SUBJECT)
+
+
+def says_label(name: str) -> bool:
+    """Whether a word among the column's numbers, such as 207b, is as good a value as they are."""
+    return says_identifier(name) or says_code(name) or says_subject(name)
+
+
+def says_measure(name: str) -> bool:
+    """'age' or 'year', which may well run 1, 2, 3."""
+    return not _MEASURE.isdisjoint(words(name))
 
 
 def says_occasion(name: str) -> bool:

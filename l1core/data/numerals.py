@@ -36,6 +36,11 @@ class Numeral(NamedTuple):
     with_comma: float
     unit: str
 
+    @property
+    def value(self) -> float:
+        """With a decimal point where both marks could be meant."""
+        return self.with_comma if math.isnan(self.with_point) else self.with_point
+
 
 class _Form(NamedTuple):
     digits: slice
@@ -79,7 +84,7 @@ def _form(shape: bytes) -> _Form | None:
     if not match or ("(" in (match["open"], match["late_sign"])) != (match["close"] == ")"):
         return None
     fits = [bool(pattern.fullmatch(match["digits"])) for pattern in (_WITH_POINT, _WITH_COMMA)]
-    if not any(fits):
+    if not any(fits) or (match["unit"] and match["digits"].endswith(".")):  # '2. Married'
         return None
     negative = match["close"] or "-" in (match["sign"], match["late_sign"])
     digits, power = slice(*match.span("digits")), slice(*match.span("power"))
@@ -115,4 +120,4 @@ def match_key(value: object) -> str:
     numeral = read_numeral(key)
     if numeral is None or numeral.unit:
         return key
-    return spell(numeral.with_comma if math.isnan(numeral.with_point) else numeral.with_point)
+    return spell(numeral.value) if math.isfinite(numeral.value) else key

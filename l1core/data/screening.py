@@ -32,7 +32,7 @@ _ROW_NUMBER = Unfit("identifier", "a row number: an identifier that counts the r
 
 
 def screen(columns: Columns) -> dict[str, Unfit]:
-    """Find the columns to set aside. No verdict hangs on the order of the rows."""
+    """Find the columns to set aside."""
     summary = columns.summary
     verdicts: dict[str, Unfit | None] = {}
     for name, place in columns.places.items():
@@ -62,8 +62,7 @@ def _screen_whole_numbers(name: str, columns: Columns) -> Unfit | None:
     place, summary = columns.places[name], columns.summary
     filled, span = int(summary.filled[place]), summary.high[place] - summary.low[place] + 1
     # Measurements collide long before they fill their range; row numbers never do.
-    dense = filled <= span <= (1.5 * filled if filled >= 30 else filled) and filled >= 10
-    dense |= span == filled >= 5 and summary.low[place] in (0, 1)
+    dense = 5 <= filled <= span <= (1.5 * filled if filled >= 30 else filled)
     is_code = is_number_code(name, columns)
     hinted = names.may_say_identifier(name) and len(columns.places) < 1000  # BID is also a gene.
     if names.says_split(name) and span <= 10:
@@ -72,8 +71,10 @@ def _screen_whole_numbers(name: str, columns: Columns) -> Unfit | None:
         return None
     values = columns.numbers[:, place]
     distinct = len(np.unique(values[~np.isnan(values)]))
-    if dense and distinct == filled:
-        return _ROW_NUMBER
+    if dense and distinct == filled and not names.says_measure(name):
+        counts_up = filled >= 10 and np.mean(np.diff(values) > 0) > 0.9
+        if summary.low[place] % 100 <= 2 or counts_up or hinted or is_code:
+            return _ROW_NUMBER
     if is_code and distinct > min(filled / 2, _MAX_CODE_LEVELS):
         return Unfit("identifier", "a code with many values") if names.says_code(name) else _NAMED
     return _NAMED if hinted and distinct >= 0.95 * filled else None

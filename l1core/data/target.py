@@ -78,7 +78,7 @@ def build_target(
 ) -> tuple[Target, Ints, list[str]]:
     """Return the target, the positions of the rows that have one, and notes."""
     name = choices.target
-    numbers = columns.numbers[:, columns.places[name]] if name in columns.places else None
+    numbers = None if name in columns.labels else columns.numbers[:, columns.places[name]]
     present = columns.labels[name].codes >= 0 if numbers is None else ~np.isnan(numbers)
     rows = np.flatnonzero(present)
     if len(rows) < MIN_ROWS:
@@ -98,7 +98,7 @@ def build_target(
             f"Regression needs numbers, but {quoted(name)} holds labels such as "
             f"{listed(labels.levels[:2])}. Predict its classes, or choose another target."
         )
-    target = _class_target(table.frame[name].iloc[rows], labels.in_order(), choices)
+    target = _class_target(table.as_read([name])[name].iloc[rows], labels.in_order(), choices)
     return target, rows, [*notes, _describe(target)]
 
 

@@ -55,6 +55,11 @@ def test_every_real_table_reads_as_its_makers_meant(real_data):
         ("kind,n\nTotal,1\nPart,2\nTotal,5\n", ["kind", "n"], 3),
         ("name,a,b\nAnn Lee,1,2\nBo Chen,2,5\nCy Dunn,4,1\n", ["name", "a", "b"], 3),
         ("=1+1,$x$,<b>x</b>,007\n1,2,3,4\n5,1,2,9\n", ["=1+1", "$x$", "<b>x</b>", "007"], 2),
+        ("k;m;x\na;b;1,5\nc;d;2,25\ne;f;3,5\n", ["k", "m", "x"], 3),
+        ("x y\n1,5 2,5\n3,25 4,5\n1,75 2,5\n6,5 1,5\n", ["x", "y"], 4),
+        ("1,,,,\n2,,,,\n3,5,1,9,2\n4,6,2,2,7\n5,1,8,3,3\n", ["0", "1", "2", "3", "4"], 5),
+        ("part,y\nbook 1 end,a\nbook 2 end,b\nbook 3 end,a\nbook 4 end,a\n", ["part", "y"], 4),
+        ("tags,y\n1|2,a\n3|4,b\n5|6,a\n", ["tags", "y"], 3),
         ("PAR1,y\n1,2\n", ["PAR1", "y"], 1),
     ],
 )
@@ -72,7 +77,7 @@ def test_the_header_is_found(text, columns, rows):
         ('[{"a": 1}, {"a": 2}]', "JSON"),
         ("<!DOCTYPE html>\n<p>a,b</p>", "HTML"),
         (
-            "It was a dark night\nand the rain fell on the roof of the inn\nas it so often does here",
+            "It was a dark night\nand rain fell on the roof of the inn\nas it often does here",
             "Line",
         ),
         ("a,b\n1,2\n3,4,5\n6,7\n", "Line 3 has more cells"),
@@ -190,6 +195,7 @@ def test_a_stray_word_far_down_a_long_file_leaves_the_numbers_intact():
         ["01.02.2020", "15.03.2021"],
         ["1st", "2nd", "3rd"],
         ["TRUE", "FALSE"],
+        ["50-", "55-", "60-"],
     ],
 )
 def test_labels_stay_as_written(cells):

@@ -39,6 +39,8 @@ def test_what_is_no_feature_is_set_aside_with_its_reason(frame, build, name, val
     ("name", "values"),
     [
         ("income", np.sort(np.random.default_rng(1).choice(90_000, 200, replace=False))),
+        ("age", ROWS + 1),
+        ("pulse", np.random.default_rng(1).permutation(200) + 43),
         ("acid", ROWS * 13),
         ("room number", ROWS % 7),
         ("days since date", ROWS % 70),
@@ -134,6 +136,17 @@ def test_a_doubtful_code_is_pointed_out_and_can_be_declared(frame, build, code):
     assert any(f"{code} recurs in 'days'" in note for note in build(frame).notes)
     assert build(frame).values("days").notna().all()
     assert build(frame, missing=[f"days={code}"]).values("days").isna().sum() == 20
+
+
+def test_numbers_treated_as_a_category_get_their_stray_words_back(frame, build):
+    frame["engine"] = ["rotary"] * 2 + ["4", "6"] * 99
+    assert build(frame).values("engine").isna().sum() == 2
+    assert set(build(frame, categorical=["engine"]).values("engine")) == {"4", "6", "rotary"}
+
+
+def test_two_series_that_merely_rise_together_are_no_relabelling(frame, build):
+    rising = frame[["a", "b"]].abs().cumsum()
+    assert build(frame.assign(a=rising["a"], y=rising["b"])).set_aside == {}
 
 
 def test_a_word_can_be_declared_missing(frame, build):
