@@ -42,7 +42,7 @@ def prediction_frame(
 
 def text_bytes(*lines: str) -> bytes:
     """Return the contents of a plain text file."""
-    return "".join(f"{line}\n" for line in lines).encode("utf-8", "backslashreplace")
+    return "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
 
 
 def _features_csv(selection: Selection) -> bytes:
@@ -55,6 +55,19 @@ def _features_csv(selection: Selection) -> bytes:
     return csv_bytes(table)
 
 
+def _report(selection: Selection) -> bytes:
+    from l1core.report.page import html_report  # Plotly loads only when a report is wanted.
+
+    return html_report(selection).encode()
+
+
+REPORT = Export(
+    "report.html",
+    "The report",
+    "One self-contained page with the charts, the data's notes and a methods paragraph.",
+    "text/html",
+    _report,
+)
 FEATURES = Export(
     "features.csv",
     "The list",
@@ -97,7 +110,7 @@ COMMAND = Export(
     "text/plain",
     lambda selection: text_bytes(repeat_command(selection)),
 )
-EXPORTS = (FEATURES, NAMES, EFFECTS, TABLE, MODEL, COMMAND)
+EXPORTS = (REPORT, FEATURES, NAMES, EFFECTS, TABLE, MODEL, COMMAND)
 
 
 def _zip(selection: Selection) -> bytes:

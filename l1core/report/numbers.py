@@ -36,3 +36,8 @@ def distinct_figures(*values: float) -> list[str]:
         if len(set(texts)) == len(set(values)):
             break
     return texts
+
+
+def percent(share: float) -> str:
+    """Write a share, or nothing if there is none."""
+    return "" if math.isnan(share) else f"{share:.0%}"

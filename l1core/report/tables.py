@@ -49,6 +49,27 @@ def level_table(selection: Selection) -> pd.DataFrame:
     )
 
 
+def weight_texts(selection: Selection) -> dict[str, str]:
+    """Write each feature's weight: with its sign, unless it is the summed size of several."""
+    counts = selection.effects["feature"].value_counts()
+    return {
+        name: f"{'+' * (weight > 0 and int(counts[name]) == 1)}{fixed(weight)}"
+        for name, weight in zip(selection.table["feature"], selection.table["weight"], strict=True)
+    }
+
+
+def effect_lines(selection: Selection, most: int) -> dict[str, list[str]]:
+    """Put each feature's effects in words, the largest first: one for each level and class."""
+    lines: dict[str, list[str]] = {name: [] for name in selection.table["feature"]}
+    effects = selection.effects[selection.effects["level"] != selection.effects["against"]]
+    for row in effects.sort_values("per_sd", key=lambda sd: -sd.abs()).to_dict("records"):
+        lines[row["feature"]].append(_effect(selection, row))
+    return {
+        name: each if len(each) <= most else [*each[: most - 1], f"and {len(each) - most + 1} more"]
+        for name, each in lines.items()
+    }
+
+
 def score_table(selection: Selection) -> pd.DataFrame:
     """Return Model and a column a measure, as 'value ± spread', for the list and its baselines."""
     analysis, models = selection.analysis, {}
@@ -122,7 +143,7 @@ def _effect(selection: Selection, row: _Effect) -> str:
         step, per = math.log(2), "per doubling"
     else:
         step = _round_step(selection.analysis.dataset.values(row["feature"]))
-        per = "per unit" if step == 1 else f"per {figure(step)}"
+        per = "per unit" if step == 1 else f"per {figure(step)} units"
     change = row["coefficient"] * step
     if task == "regression":
         return f"{signed(change)} {per}"
