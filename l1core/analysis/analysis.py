@@ -12,7 +12,7 @@ from l1core.analysis.protocol import Protocol
 from l1core.analysis.selection import Origin, Selection
 from l1core.analysis.settings import Settings
 from l1core.analysis.validation import Validation, validate
-from l1core.analysis.weight_path import weight_path
+from l1core.analysis.weight_path import WeightPath, weight_path
 from l1core.data.dataset import build_dataset
 from l1core.data.table import Table
 from l1core.optim.checks import checked_bound
@@ -38,7 +38,8 @@ class Analysis:
         preparation: what each column of `sample.X` is.
         sample: the standardised matrix `X`, target `y`, `loss` and `kept_columns`, as the solvers
             take them; `source` is each matrix column's position in `dataset.sources`.
-        path: the `WeightPath`.
+
+    With `defer_path`, the path too waits until it is used: a list at a given bound needs none.
 
     >>> from l1core.data.examples import load_example
     >>> analysis = Analysis(load_example("breast_cancer").table, Settings("diagnosis"))
@@ -46,7 +47,14 @@ class Analysis:
     ['worst concave points', 'worst radius', 'worst perimeter']
     """
 
-    def __init__(self, table: Table, settings: Settings, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        table: Table,
+        settings: Settings,
+        progress: Progress = silent,
+        *,
+        defer_path: bool = False,
+    ) -> None:
         self.table, self.settings = table, settings
         progress(0.0, "Preparing the columns")
         self.dataset = dataset = build_dataset(table, settings)
@@ -62,9 +70,10 @@ class Analysis:
         self.preparation = dataset.fit_preparation()[0]
         self.sample = study.sample(study.rows)
         self.shared_levels = self.sample.shared_levels()
-        self.search = PathSearch(self.sample, progress)
-        self.path = weight_path(self.search, self.preparation)
+        self.search = PathSearch(self.sample)
         self.evidence = Evidence(study, self.search, settings)
+        if not defer_path:
+            self.search.trace(progress)
 
     def select(
         self,
@@ -102,6 +111,13 @@ class Analysis:
             "baselines": self._baselines,
             "final_bound": self._final_bound,
         }[piece](progress)
+
+    @property
+    def path(self) -> WeightPath:
+        """Every feature's weight against the bound."""
+        return self.evidence.cache.get(
+            "path", lambda _: weight_path(self.search, self.preparation), silent
+        )
 
     @property
     def recommendation(self) -> Selection:
@@ -159,7 +175,7 @@ class Analysis:
             groups=None if groups is None else int(groups.max()) + 1,
             folds=sum(split.repeat == 0 for split in splits),
             repeats=splits[-1].repeat + 1,
-            subsamples=self.settings.subsamples,
+            subsamples=self.evidence.n_subsamples,
             seed=self.settings.seed,
         )
 

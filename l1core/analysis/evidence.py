@@ -7,6 +7,7 @@ import numpy as np
 
 from l1core.analysis.cache import Cache
 from l1core.analysis.settings import Settings
+from l1core.arrays import Ints
 from l1core.progress import Progress, silent
 from l1core.selection.baseline import all_features_baseline
 from l1core.selection.cross_validation import (
@@ -15,7 +16,7 @@ from l1core.selection.cross_validation import (
     cross_validate,
     length_grid,
 )
-from l1core.selection.folds import Split, checked_splits
+from l1core.selection.folds import Split, checked_splits, subsamples_for
 from l1core.selection.lists import LONGEST
 from l1core.selection.recommendation import NestedChoice, nested_choice, recommend_length
 from l1core.selection.search import PathSearch
@@ -30,8 +31,6 @@ class Evidence:
     def __init__(self, study: Study, search: PathSearch, settings: Settings) -> None:
         self.study = study
         self.cache = Cache()
-        longest = max(int(search.lengths(search.path).max()), EVERY_LENGTH_UP_TO)
-        self.lengths = length_grid(min(longest, study.n_candidates))
         self._search = search
         self._settings = settings
         self._workers = Workers(study, settings.n_jobs, settings.scheduler)
@@ -40,6 +39,16 @@ class Evidence:
     def splits(self) -> list[Split]:
         seed = self._settings.seed
         return self.cache.get("splits", lambda _: checked_splits(self.study, seed), silent)
+
+    @property
+    def lengths(self) -> Ints:
+        """The list lengths that `every_length` covers."""
+        longest = max(int(self._search.lengths(self._search.path).max()), EVERY_LENGTH_UP_TO)
+        return length_grid(min(longest, self.study.n_candidates))
+
+    @property
+    def n_subsamples(self) -> int:
+        return self._settings.subsamples or subsamples_for(len(self.study.y))
 
     def recommended_length(self, progress: Progress) -> int:
         sample, seed = self._search.sample, self._settings.seed
@@ -74,7 +83,7 @@ class Evidence:
         """Return half-samples' lists up to this length, and up to the path's longest at least."""
         if not length:
             return Subsamples([], self.study.n_sources)
-        pairs, seed = self._settings.subsamples // 2, self._settings.seed
+        pairs, seed = self.n_subsamples // 2, self._settings.seed
         draw = partial(draw_subsamples, self._workers, self._horizon(length), pairs, seed)
         return self.cache.get(self._subsample_key(length), draw, progress)
 

@@ -16,8 +16,8 @@ class Settings(Choices):
     """
 
     seed: int = 0
-    subsamples: int = 100
-    """Half-samples for stability, drawn in complementary pairs."""
+    subsamples: int | None = None
+    """Half-samples for stability, drawn in pairs: by default 100, or 20 past 100,000 rows."""
     n_jobs: int = field(default=-1, compare=False)
     """Threads for folds and subsamples; -1 for one a core."""
     scheduler: str | None = field(default=None, compare=False)
@@ -25,9 +25,11 @@ class Settings(Choices):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, least in (("seed", 0), ("subsamples", 2), ("n_jobs", -1)):
+        for name, least in (("seed", 0), ("n_jobs", -1)):
             object.__setattr__(self, name, checked_count(getattr(self, name), name, least))
-        if self.subsamples % 2:
+        if self.subsamples is not None:
+            object.__setattr__(self, "subsamples", checked_count(self.subsamples, "subsamples", 2))
+        if (self.subsamples or 0) % 2:
             raise InputError("Subsamples come in complementary pairs. Give an even number.")
         if self.n_jobs == 0:
             raise InputError("n_jobs is 0. Give a number of threads, or -1 for one a core.")

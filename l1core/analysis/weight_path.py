@@ -26,7 +26,7 @@ class WeightPath:
     multiplier: Floats
     """The equivalent glmnet λ, for standardised features and target."""
     events: pd.DataFrame
-    """`feature`, `event` ('enters' or 'leaves') and `bound` (estimated between traced bounds), in order."""
+    """`feature`, `event` ('enters' or 'leaves') and its estimated `bound`, in order."""
     is_complete: bool
     """False if it was cut short at 100 features. Larger bounds can still be selected."""
 

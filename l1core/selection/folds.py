@@ -34,6 +34,11 @@ def repeats_for(n_rows: int) -> int:
     return 4 if n_rows <= 300 else 3 if n_rows <= 1000 else 2 if n_rows <= 2500 else 1
 
 
+def subsamples_for(n_rows: int) -> int:
+    """Halves of a huge table differ little and cost much, so fewer are drawn."""
+    return 100 if n_rows <= 100_000 else 20
+
+
 def cross_validation_splits(study: Study, rows: Ints, seed: int, repeats: int) -> list[Split]:
     """Split `rows` into five folds, or fewer if classes or subjects are scarce."""
     units = _Units(study, rows)

@@ -21,15 +21,17 @@ from l1core.selection.signal import has_signal
 from l1core.selection.study import Sample, Study
 from l1core.selection.workers import Workers
 
-LEAST_GAIN, AMPLE_GAIN = 0.90, 0.99
+# Shares of the best list's held-out gain over no features.
+LEAST_GAIN = {"logistic": 0.9, "squared": 0.8}
+AMPLE_GAIN = 0.99
 RULE = (
-    "the list, from the shortest that keeps 90% of the best list's held-out gain over no features "
-    "to the shortest that keeps 99%, that best matches the features whose entry passes an "
-    "extended BIC"
+    "the list that best matches the features whose entry passes an extended BIC, among those "
+    "that keep most of the best list's held-out gain and are no longer than the first to keep 99%"
 )
 # The extended BIC's weight on the number of candidates; benchmarks/quality.py judges it.
 _SEARCH_PRICE = 0.75
 _FIRST_HORIZON = 25
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +64,9 @@ def recommend_length(
             or lengths[_first_with(gains[:1], AMPLE_GAIN)] < 0.7 * horizon
         ):
             break
-    if gains[0].max() <= 0:
+    if gains[0].max() <= _ROUNDING:
         return 0
-    shortest, longest = _first_with(gains, LEAST_GAIN), _first_with(gains, AMPLE_GAIN)
+    shortest, longest = _first_with(gains, LEAST_GAIN[sample.loss]), _first_with(gains, AMPLE_GAIN)
     if shortest == longest:
         return int(lengths[shortest])
     matches = _match_to_earners(sample, lengths[: longest + 1], study.n_candidates)
@@ -72,14 +74,15 @@ def recommend_length(
 
 
 def held_out_gains(study: Study, held_out: HeldOut) -> Floats:
-    """Return (measures, lists): the gain over the first list in loss and, for classes, in AUC."""
+    """Return (measures, lists): the gain over the first list in log likelihood, and in AUC."""
     losses, shares = fold_losses(study, held_out)
-    gains = [shares @ (losses[:, :1] - losses)]
-    if study.n_classes:
-        # A refit on few rows is overconfident, so its loss stops improving before its ranking does.
-        auc = mean_auc(study, held_out).value
-        gains.append(np.nan_to_num(auc - auc[0]))
-    return np.array(gains)
+    loss = shares @ losses
+    if not study.n_classes:
+        loss = np.log(loss + np.finfo(float).tiny)
+        return np.array([loss[0] - loss])
+    # A refit on few rows is overconfident, so its loss stops improving before its ranking does.
+    auc = np.nan_to_num(mean_auc(study, held_out).value)
+    return np.array([loss[0] - loss, auc - auc[0]])
 
 
 def _first_with(gains: Floats, share: float) -> int:

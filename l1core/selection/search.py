@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from l1core.arrays import Bools, Floats, Ints
-from l1core.optim.convergence import DEFAULT_TOL
+from l1core.optim.convergence import DEFAULT_TOL, PERFECT_FIT
 from l1core.optim.fits import Fits, join_fits
 from l1core.optim.path import trace_path
 from l1core.optim.threads import single_threaded_blas
@@ -26,17 +26,31 @@ _RANGE_PRECISION = 2e-4
 class PathSearch:
     """One solver on all rows, which any thread may ask. No answer depends on earlier ones."""
 
-    def __init__(self, sample: Sample, progress: Progress = silent) -> None:
+    def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._traced: tuple[Fits, bool] | None = None
         with single_threaded_blas():
             self._solver = sample.solver(_TOL)
-            path = trace_to_length(sample, self._solver, LONGEST, progress)
-            too_long = np.flatnonzero(self.lengths(path) > LONGEST)
-            self.is_complete = not len(too_long) and not self._was_cut(path)
-            if len(too_long):
-                path = path.take(slice(too_long[0]))
-            self.path = self._one_change_a_step(path, progress)
+
+    def trace(self, progress: Progress = silent) -> tuple[Fits, bool]:
+        """Return the path up to LONGEST features, and whether that is all of it."""
+        with self._lock, single_threaded_blas():
+            if self._traced is None:
+                path = trace_to_length(self.sample, self._solver, LONGEST, progress)
+                lengths = self.lengths(path)
+                is_complete = bool(lengths.max() < LONGEST or self.sample.source.max() < LONGEST)
+                path = path.take(slice(int((np.maximum.accumulate(lengths) <= LONGEST).sum())))
+                self._traced = self._one_change_a_step(path, progress), is_complete
+            return self._traced
+
+    @property
+    def path(self) -> Fits:
+        return self.trace()[0]
+
+    @property
+    def is_complete(self) -> bool:
+        return self.trace()[1]
 
     @property
     def null_loss(self) -> float:
@@ -72,7 +86,7 @@ class PathSearch:
 
     def bound_for(self, length: int, progress: Progress = silent) -> float:
         """Return a round bound well inside the first list of this length, or of the nearest."""
-        path = self.path
+        path = self.trace(progress)[0]
         if length > self.lengths(path).max() and not self.is_complete:
             with single_threaded_blas():
                 path = trace_to_length(self.sample, self.sample.solver(), length, progress)
@@ -92,17 +106,18 @@ class PathSearch:
     def range_of(self, bound: float) -> tuple[float, float]:
         """Return the bounds between which the list at `bound` holds; the upper may be infinite."""
         wanted = self.list_at(bound)
+        if not wanted:
+            return 0.0, 0.0 if self.lengths(self.path).any() else np.inf
         sources, members = self.members(self.path)
         same = (members == np.isin(sources, list(wanted))).all(axis=1)
         same &= members.sum(axis=1) == len(wanted)
         bounds = self.path.bounds
         below, above = bounds < bound, bounds > bound
         low = self._edge(wanted, bound, bounds[below][::-1], same[below][::-1])
-        if not wanted:
-            return 0.0, np.inf if same.all() else 0.0
         high = self._edge(wanted, bound, bounds[above], same[above])
-        if high is None and not self.is_complete:
-            further = max(bound, bounds[-1]) * 1.02 ** np.arange(1, 2**8, dtype=float)
+        ends_perfect = self.path.loss[-1] < PERFECT_FIT * self.null_loss
+        if high is None and (ends_perfect or not self.is_complete):
+            further = max(bound, bounds[-1]) * 1.1 ** np.arange(1.0, 64)
             fits_alike = takewhile(lambda z: self.list_at(z) == wanted, further)
             high = self._edge(wanted, bound, further, further <= max(fits_alike, default=0.0))
         return low or 0.0, np.inf if high is None else high
@@ -127,9 +142,6 @@ class PathSearch:
             if inside < 1e-9:
                 return 0.0
         return inside
-
-    def _was_cut(self, path: Fits) -> bool:
-        return bool(self.lengths(path)[-1] >= LONGEST and path.multiplier[-1] > 0)
 
     def _has_rival(self, fit: Fits) -> bool:
         """Is some zero weight's gradient as steep as those of the weights in use?"""

@@ -12,12 +12,14 @@ from l1core.selection.study import NO_ROWS, Sample, take_columns
 LEVEL = 0.05
 PERMUTATIONS = 199
 _BATCH = 20
+# Three gradients find several modest features more often than one, and a single one nearly so.
+_STEEPEST = 3
 # A statistic this many times the largest of a batch of permuted ones needs no more of them.
 _DECISIVE = 1.5
 
 
 def has_signal(sample: Sample, groups: Ints | None, seed: int) -> bool:
-    """Is the steepest gradient at zero weights steeper than shuffled targets give?"""
+    """Are the steepest gradients at zero weights steeper than shuffled targets give?"""
     residual = _residual(sample)
     steepest = _steepest_gradient(sample)
     shuffle = _shuffler(residual, groups, np.random.default_rng([seed, 2]))
@@ -53,7 +55,9 @@ def _steepest_gradient(sample: Sample) -> Callable[[list[Floats]], Floats]:
         stacked -= stacked @ basis @ basis.T
         gradient = np.abs(np.asarray(stacked @ sample.X))
         gradient[:, sample.kept_columns] = 0
-        steepness = gradient.reshape(len(residuals), -1).max(axis=1, initial=0)
+        gradient = gradient.reshape(len(residuals), -1)
+        gradient.partition(-min(_STEEPEST, gradient.shape[1]), axis=1)
+        steepness = np.linalg.norm(gradient[:, -_STEEPEST:], axis=1)
         lengths = np.linalg.norm(stacked.reshape(len(residuals), -1), axis=1)
         return np.asarray(steepness / np.maximum(lengths, np.finfo(float).tiny))
 
