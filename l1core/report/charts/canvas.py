@@ -64,7 +64,7 @@ def rows_height(labels: Sequence[str]) -> int:
     return 90 + max(len(labels), 3) * (36 if any("<br>" in label for label in labels) else 28)
 
 
-def line(x: Iterable[Any], y: Iterable[Any], colour: str, width: float = 2, **more: Any) -> Spec:
+def line(x: Iterable[Any], y: Iterable[Any], colour: str, width: float = 2, /, **more: Any) -> Spec:
     style = {"color": colour, "width": width, "dash": more.pop("dash", "solid")}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **more}
 

@@ -1,0 +1,1 @@
+"""The Streamlit page. It holds the only Streamlit code, and no mathematics."""

@@ -1,0 +1,125 @@
+"""The ways in which the page uses Streamlit's elements, where they need care."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from l1core.dashboard.visit import Visit
+from l1core.report.charts.canvas import CONFIG
+
+ROW_HEIGHT = 32
+
+_MARKUP = re.compile(r"[\\`*~$<>\[\]|#&@]|(?<![^\W_])_|_(?![^\W_])|:\S|www\.|--", re.IGNORECASE)
+_LIST_MARK = re.compile(r"[-+]|\d+[.)]")
+
+
+def plain(text: object) -> str:
+    """Return Markdown that shows as this text. Backslashes would not stop links; code spans do.
+
+    >>> plain("gene_7 and a*b*c")
+    'gene_7 and ` a*b*c `'
+    """
+    words = str(text).split()
+    for place, word in enumerate(words):
+        if _MARKUP.search(word) or (place == 0 and _LIST_MARK.fullmatch(word)):
+            fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+            words[place] = f"{fence} {word} {fence}"
+    return " ".join(words)
+
+
+def bullets(lines: Iterable[object]) -> str:
+    """Return Markdown for some lines of plain text: a list, if there are several."""
+    items = [plain(line) for line in lines]
+    return items[0] if len(items) == 1 else "\n".join(f"- {item}" for item in items)
+
+
+def section(is_shown: bool) -> DeltaGenerator:
+    """A place for something that comes and goes. When it goes, it does so at once.
+
+    Streamlit would leave the last run's content there until this run ends.
+    """
+    return st.container() if is_shown else st.empty()
+
+
+def fresh_key(name: str, is_stale: Callable[[Any], bool]) -> str:
+    """Return a widget's key: a new one, if its state is no longer what it should show.
+
+    Writing to the state instead would race with the browser, which may send the old value back,
+    and that would pass for the user's own change.
+    """
+    versions: dict[str, int] = st.session_state.setdefault("versions", {})
+    key = f"{name}-{versions.setdefault(name, 0)}"
+    if key in st.session_state and is_stale(st.session_state[key]):
+        versions[name] += 1
+    return f"{name}-{versions[name]}"
+
+
+def linked(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments that tie a widget, whose default is `value`, to state kept elsewhere."""
+    key = fresh_key(name, lambda shown: shown != value)
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def choice(
+    label: str,
+    options: Sequence[Any] | Mapping[Any, str],
+    value: Any,
+    change: Callable[[Any], object],
+    **more: Any,
+) -> None:
+    """A linked select box. A mapping gives each option's wording."""
+    values = list(options)
+    wording: Callable[[Any], str] = options.__getitem__ if isinstance(options, Mapping) else str
+    index = values.index(value) if value in values else None
+    # Other options make another widget, lest a late answer be taken for one of these.
+    link = linked(f"{label} {hash(tuple(values))}", None if index is None else value, change)
+    st.selectbox(label, values, index, wording, **link, **more)
+
+
+def numbers(
+    visit: Visit,
+    label: str,
+    values: Sequence[float],
+    offered: Iterable[float],
+    change: Callable[[tuple[float, ...]], object],
+    **more: Any,
+) -> None:
+    """A linked choice of several positive numbers, picked or typed."""
+
+    def parse(texts: list[str]) -> None:
+        try:
+            parsed = sorted({float(text.replace(",", ".")) for text in texts})
+        except ValueError:
+            parsed = [math.nan]
+        if all(0 < number < math.inf for number in parsed):
+            change(tuple(parsed))
+        else:
+            visit.refusal = f"“{label}” takes numbers above 0, such as 2.5."
+
+    shown = [f"{value:.12g}" for value in values]
+    options = [f"{value:.12g}" for value in sorted({*values, *offered})]
+    more |= {"accept_new_options": True, "select_all": False, "placeholder": "Pick or type"}
+    st.multiselect(label, options, shown, **linked(label, shown, parse), **more)
+
+
+def chart(figure: go.Figure, alt: str, **more: Any) -> None:
+    # With no theme, Streamlit still gives the figure the page's font and text colour.
+    st.plotly_chart(figure, theme=None, config=CONFIG, alt=alt, **more)
+
+
+def table(frame: pd.DataFrame, alt: str, most_rows: int = 12, **more: Any) -> None:
+    """Show a frame without its index, scrolling beyond `most_rows`."""
+    height = "content" if len(frame) <= most_rows else int((most_rows + 1.5) * ROW_HEIGHT)
+    more |= {"height": height, "row_height": ROW_HEIGHT, "placeholder": ""}
+    st.dataframe(frame, hide_index=True, alt=alt, **more)
+
+
+def pending(what: str) -> None:
+    """Hold the place of something that is not yet computed."""
+    st.caption(f":material/hourglass_empty: {what} will appear here.")

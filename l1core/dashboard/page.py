@@ -1,0 +1,75 @@
+"""The whole page: the sidebar, the answer, and the open tab."""
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from l1core.dashboard.activity import show_activity
+from l1core.dashboard.elements import bullets, section
+from l1core.dashboard.header import show_header
+from l1core.dashboard.results import Results
+from l1core.dashboard.sidebar import show_sidebar
+from l1core.dashboard.tabs.compare import show_comparison
+from l1core.dashboard.tabs.data import show_data, show_preview
+from l1core.dashboard.tabs.export import show_exports
+from l1core.dashboard.tabs.scoring import show_scoring
+from l1core.dashboard.tabs.selection import show_selection
+from l1core.dashboard.tabs.training import show_training
+from l1core.dashboard.tabs.validation import show_validation
+from l1core.dashboard.visit import current_visit
+
+# Streamlit's web server would pass any upload above 1 MB through a temporary file.
+MultiPartParser.spool_max_size = 2**62
+
+_TABS = {
+    "Selection": (show_selection, None),
+    "Training": (show_training, None),
+    "Compare bounds": (show_comparison, None),
+    "Validation": (show_validation, None),
+    "Data": (None, show_data),
+    "Export": (show_exports, show_scoring),
+}
+"""Each tab's part that needs a list, and its part that does not."""
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"], [data-testid="stBottomBlockContainer"] {
+  padding-inline: clamp(1rem, 3vw, 3rem); max-width: 96rem;
+}
+[data-testid="stBottomBlockContainer"] { padding-block: 0.5rem; }
+h3, li, p { overflow-wrap: anywhere; }
+</style>"""
+
+
+def show_page() -> None:
+    st.set_page_config("l1core", "🔷", layout="wide", initial_sidebar_state="auto")
+    st.html(_STYLE)
+    results = Results(current_visit())
+    with st.sidebar:
+        show_sidebar(results)
+    show_header(results)
+    refusals = st.empty()
+    _show_refusals(results, refusals)
+    tabs = st.tabs(list(_TABS), key="tab", on_change="rerun")
+    for name, tab in zip(_TABS, tabs, strict=True):
+        with tab:
+            _show_tab(name, bool(tab.open), results)
+    _show_refusals(results, refusals)
+    results.visit.refusal = None
+    show_activity(results)
+
+
+def _show_tab(name: str, is_open: bool, results: Results) -> None:
+    with_list, regardless = _TABS[name]
+    selection = results.selection
+    with section(is_open and selection is not None and with_list is not None):
+        if is_open and selection and with_list:
+            with_list(results, selection)
+    with section(is_open and (selection is None or regardless is not None)):
+        if is_open and regardless:
+            regardless(results)
+        elif is_open and selection is None and not results.visit.is_trained:
+            show_preview(results)
+
+
+def _show_refusals(results: Results, place: st.delta_generator.DeltaGenerator) -> None:
+    if refusals := [*filter(None, [results.visit.refusal]), *results.refusals]:
+        place.error(bullets(refusals), icon=":material/error:")

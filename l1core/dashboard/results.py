@@ -1,0 +1,192 @@
+"""What one run of the script has to show. Every result is looked up by the choices now in force."""
+
+import gc
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from streamlit.typing import UploadedFile
+
+from l1core.analysis import analysis as whole
+from l1core.analysis import selection as one
+from l1core.analysis.analysis import Analysis
+from l1core.analysis.selection import Selection
+from l1core.analysis.settings import Settings
+from l1core.dashboard.jobs import Job
+from l1core.dashboard.visit import Request, Visit
+from l1core.data.dataset import Dataset, build_dataset
+from l1core.data.examples import load_example
+from l1core.data.options import ReadOptions
+from l1core.data.reading import read_table
+from l1core.data.table import Table
+from l1core.data.target import TargetGuess, guess_target
+from l1core.errors import InputError
+from l1core.progress import Progress
+
+Result = TypeVar("Result")
+
+PATIENCE = 0.4
+"""Seconds that a run waits for its jobs before it draws the page without them."""
+
+
+class Results:
+    """Each stage is None until it is ready, so nothing of earlier choices can be shown."""
+
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.table: Table | None = None
+        self.is_upload = False
+        self.description = ""
+        self.dataset: Dataset | None = None
+        self.analysis: Analysis | None = None
+        self.selection: Selection | None = None
+        self.refusals: list[str] = []
+        self.awaited: list[Job[Any]] = []
+        """The jobs without which the page was drawn."""
+        self.essential: list[Job[Any]] = []
+        """Those of them that leave the open tab with little to show."""
+        self.is_cancelled = False
+        self._deadline = time.monotonic() + PATIENCE
+
+    def read(self, upload: UploadedFile | None, labels: UploadedFile | None) -> None:
+        """Get the table and, if it is a new one, preselect its target."""
+        visit, self.is_upload = self.visit, upload is not None
+        if upload is None:
+            read = self.fetch("table", visit.example, partial(_load, visit.example))
+        else:
+            key = upload.file_id, labels and labels.file_id, visit.options
+            read = self.fetch("table", key, partial(_read, upload, labels, visit.options))
+        if read is None:
+            return
+        self.table, guess, self.description = read
+        if visit.settings and not all(name in self.table.frame for name in visit.settings.columns):
+            visit.settings = None
+        if visit.settings is None and isinstance(guess, TargetGuess):
+            visit.aim_at(guess.column, train=guess.settled)
+        elif visit.settings is None:
+            self.refusals.append(str(guess))
+
+    def analyse(self) -> None:
+        """Get the columns' roles and, once trained, the path and the list."""
+        visit, table, settings = self.visit, self.table, self.visit.settings
+        key = table, settings
+        visit.jobs.drop(lambda job: _is_outdated(job, table, settings))
+        if table is None or settings is None:
+            return
+        if not visit.is_trained:
+            self.dataset = self.fetch("dataset", key, partial(_prepare, table, settings))
+            return
+        visit.jobs.drop(lambda job: job.slot == "dataset")
+        self.analysis = self.fetch("analysis", key, partial(_analyse, table, settings))
+        if self.analysis is None:
+            return
+        self.dataset = self.analysis.dataset
+        is_recommended = visit.request == Request()
+        if self.has("recommendation", essential=is_recommended) or not is_recommended:
+            threshold = visit.threshold if self.analysis.threshold is not None else None
+            work = partial(_select, self.analysis, visit.request, threshold)
+            self.selection = self.fetch("list", (self.analysis, visit.request, threshold), work)
+
+    def fetch(
+        self, slot: str, key: object, work: Callable[[Progress], Result], essential: bool = True
+    ) -> Result | None:
+        """Return a job's result, or None if it is slow, cancelled or refused."""
+        job = self.visit.jobs.get(slot, key, work)
+        return job.result if self._await(job, essential, wait=True) else None
+
+    def has(self, piece: whole.Piece, essential: bool = False) -> bool:
+        """Is this piece of the analysis ready? If not, it is on its way."""
+        return self.analysis is not None and self._pursue(piece, self.analysis, piece, essential)
+
+    def list_has(self, piece: one.Piece, essential: bool = False) -> bool:
+        """Is this evidence about the list ready? If not, it is on its way."""
+        if self.selection is None:
+            return False
+        is_nested = piece == "validation" and self.selection.origin == "recommended"
+        # The curves score all short lists at once, which the next move of the bound will want.
+        needs_curves = piece == "validation" and not is_nested
+        if (
+            needs_curves
+            and not self.selection.is_ready(piece)
+            and not self.has("curves", essential)
+        ):
+            return False
+        return self._pursue("nested" if is_nested else piece, self.selection, piece, essential)
+
+    def _pursue(self, slot: str, owner: Any, piece: str, essential: bool) -> bool:
+        """The analysis keeps the evidence, so these jobs go on when the bound moves."""
+        if owner.is_ready(piece):
+            return True
+        jobs = self.visit.jobs
+        jobs.drop(lambda job: job.slot == slot and job.result is True)
+        work = partial(_compute, owner, piece)
+        job = jobs.get(slot, (self.analysis,), work, queued=slot != "recommendation")
+        if self._await(job, essential, wait=essential) and not owner.is_ready(piece):
+            return self._pursue(slot, owner, piece, essential)
+        return job.result is True and bool(owner.is_ready(piece))
+
+    def _await(self, job: Job[Any], essential: bool, wait: bool) -> bool:
+        if not job.over.wait(max(self._deadline - time.monotonic(), 0) if wait else 0):
+            self.awaited.append(job)
+            self.essential += [job] * essential
+            return False
+        if job.is_stopped:
+            self.is_cancelled = True
+        elif job.fault is not None:
+            raise job.fault
+        elif job.refusal is not None and job.refusal not in self.refusals:
+            self.refusals.append(job.refusal)
+        return not job.is_stopped and job.refusal is None
+
+
+def _is_outdated(job: Job[Any], table: Table | None, settings: Settings | None) -> bool:
+    """Is this a job on another table or other settings? Such a key starts with what it is about."""
+    subject = job.key[0] if isinstance(job.key, tuple) else None
+    if isinstance(subject, Analysis):
+        return (subject.table, subject.settings) != (table, settings)
+    return isinstance(subject, Table) and job.key != (table, settings)
+
+
+def _load(name: str, progress: Progress) -> tuple[Table, TargetGuess | str, str]:
+    progress(0.0, "Loading the example")
+    example = load_example(name)
+    return example.table, TargetGuess(example.target, settled=True), example.description
+
+
+def _read(
+    upload: UploadedFile, labels: UploadedFile | None, options: ReadOptions, progress: Progress
+) -> tuple[Table, TargetGuess | str, str]:
+    """Return the table, its likely target or why it has none, and no description."""
+    progress(0.0, "Reading the file")
+    table = read_table(upload, labels=labels, **vars(options))
+    try:
+        return table, guess_target(table), ""
+    except InputError as error:
+        return table, str(error), ""
+
+
+def _prepare(table: Table, settings: Settings, progress: Progress) -> Dataset:
+    progress(0.0, "Looking at the columns")
+    return build_dataset(table, settings)
+
+
+def _analyse(table: Table, settings: Settings, progress: Progress) -> Analysis:
+    gc.collect()  # The last analysis refers to itself, and may hold gigabytes.
+    return Analysis(table, settings, progress)
+
+
+def _select(
+    analysis: Analysis, request: Request, threshold: float | None, progress: Progress
+) -> Selection:
+    progress(0.0, "Fitting")
+    selection = analysis.select(
+        request.l1_bound, request.n_features, threshold=threshold, progress=progress
+    )
+    _ = selection.table  # The refit can be slow too.
+    return selection
+
+
+def _compute(owner: Any, piece: str, progress: Progress) -> bool:
+    owner.compute(piece, progress)
+    return True

@@ -1,0 +1,136 @@
+"""The sidebar: the table, the target, the bound and Train."""
+
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
+
+from l1core.dashboard.bound_controls import show_bound_controls
+from l1core.dashboard.elements import choice, linked, section
+from l1core.dashboard.results import Results
+from l1core.dashboard.visit import Visit
+from l1core.data.choices import Label
+from l1core.data.examples import EXAMPLES
+from l1core.data.target import MAX_CLASSES
+
+_TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "A number"}
+
+
+def show_sidebar(results: Results) -> None:
+    visit = results.visit
+    with st.container(gap=None):
+        st.title("l1core", anchor=False)
+        st.caption("Which few columns matter, and how surely.")
+    with st.container(gap="xsmall"):
+        results.read(*_source(visit))
+    results.analyse()
+    with st.container(gap="xsmall"):
+        _target(results)
+    show_bound_controls(results)
+    st.button(
+        "Train",
+        on_click=visit.train,
+        type="secondary" if results.selection else "primary",
+        width="stretch",
+        disabled=visit.settings is None,
+    )
+
+
+def _source(visit: Visit) -> tuple[UploadedFile | None, UploadedFile | None]:
+    upload = st.file_uploader(
+        "Upload a table",
+        key=f"upload-{visit.uploads_cleared}",
+        on_change=visit.start_over,
+        help="CSV or other delimited text (gzipped too), Excel, ODS or Parquet. It is held in "
+        "memory, and never saved.",
+    )
+    labels = None
+    with section(upload is not None):
+        if upload is not None:
+            labels = _layout(visit, upload)
+    example = None if upload else visit.example
+    choice(
+        "Example", EXAMPLES, example, lambda name: _open_example(visit, name), placeholder="None"
+    )
+    return upload, labels
+
+
+def _layout(visit: Visit, upload: UploadedFile) -> UploadedFile | None:
+    def guess_again() -> None:
+        visit.settings, visit.is_trained = None, False
+
+    def turn(transpose: bool) -> None:
+        visit.options = replace(visit.options, transpose=transpose, feature_names=None)
+        guess_again()
+
+    transpose = visit.options.transpose
+    st.checkbox(
+        "Features are in rows",
+        transpose,
+        help="As in gene-expression tables: a row for each feature and a column for each sample.",
+        **linked("transpose", transpose, turn),
+    )
+    with st.expander("Labels in a second file", expanded=transpose, type="compact"):
+        return st.file_uploader(
+            "Labels file",
+            key=f"labels-{upload.file_id}",
+            on_change=guess_again,
+            help="A table with a row for each sample. It is joined on the samples' names.",
+        )
+
+
+def _open_example(visit: Visit, name: str | None) -> None:
+    if name is None:
+        return
+    visit.start_over()
+    visit.example = name
+    visit.uploads_cleared += 1
+    if (context := get_script_run_ctx()) and context.uploaded_file_mgr:
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def _target(results: Results) -> None:
+    visit, table, settings = results.visit, results.table, results.visit.settings
+    target = results.dataset and results.dataset.target
+    choice(
+        "Target",
+        [] if table is None else table.frame.columns.tolist(),
+        settings and settings.target,
+        lambda name: name and visit.aim_at(name),
+        help="The column to predict.",
+        placeholder="Choose a column",
+    )
+    task = target.task if target else settings and settings.task
+    task_place, class_place = (
+        st.columns(2, gap="xsmall", wrap=False) if task == "binary" else (st.container(), None)
+    )
+    with task_place:
+        choice(
+            "Task",
+            _TASKS,
+            task,
+            lambda task: visit.change(task=task, positive=None),
+            help="With more classes in the column, “Two classes” sets one against the rest.",
+            placeholder="Guess",
+            disabled=settings is None,
+        )
+    if class_place:
+        with class_place:
+            choice(
+                "Positive class",
+                _labels(results),
+                target.positive if target else settings and settings.positive,
+                lambda label: visit.change(positive=label),
+                help="The class that directions, odds and scores speak of.",
+            )
+
+
+def _labels(results: Results) -> list[Label]:
+    """The target's classes, also when the choice of one of them was refused."""
+    if results.dataset:
+        return list(results.dataset.target.labels)
+    if results.table is None or results.visit.settings is None or not results.refusals:
+        return []
+    name = results.visit.settings.target
+    return results.table.as_read([name])[name].value_counts().index[:MAX_CLASSES].tolist()

@@ -1,0 +1,146 @@
+"""The Compare bounds tab: the whole path, held-out results along it, and lists side by side."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from l1core.analysis.analysis import Analysis
+from l1core.analysis.selection import Selection
+from l1core.dashboard.bound_controls import offered_bounds, slider_end
+from l1core.dashboard.elements import chart, numbers, pending, table
+from l1core.dashboard.results import Results
+from l1core.progress import Progress
+from l1core.report.charts.path import count_chart, held_out_chart, loss_chart, path_chart
+from l1core.report.numbers import figure
+from l1core.report.spreadsheet import csv_bytes
+from l1core.report.tables import comparison_table
+
+MOST_PINS = 8
+
+
+def show_comparison(results: Results, selection: Selection) -> None:
+    has_curves = results.has("curves", essential=True) and results.has("baselines", essential=True)
+    _path(results, selection)
+    reach = None if st.session_state.get("whole path") else slider_end(results)
+    reach = reach or float(selection.analysis.path.bounds[-1])
+    with st.card("Side by side", caption="Pin a few bounds to see what each keeps."):
+        _side_by_side(results, selection)
+    with st.grid(2, min_column_width=340):
+        with st.card("Held-out results", caption="The band is the spread over folds."):
+            if has_curves:
+                _held_out(selection)
+            else:
+                pending("The held-out curve")
+        with st.card("Landmarks", caption="Other bounds worth knowing, and who enters when."):
+            _landmarks(results, selection)
+        with st.card("Number of features"):
+            chart(count_chart(selection, reach), "The number of features against the bound")
+        with st.card("Training loss"):
+            chart(loss_chart(selection, reach), "The training loss against the bound")
+
+
+def _path(results: Results, selection: Selection) -> None:
+    def move() -> None:
+        if points := st.session_state[key]["selection"]["points"]:
+            results.visit.ask(l1_bound=float(points[0]["x"]), slider_end=end)
+
+    end, key = slider_end(results), "path"
+    caption = "Features enter as the bound loosens. Click anywhere on the chart to move the bound."
+    with st.card("The path of weights", caption=caption):
+        place = st.container()
+        is_whole = st.toggle("Show the whole path", key="whole path", persist_state="session")
+        figure = path_chart(
+            selection, float(selection.analysis.path.bounds[-1]) if is_whole else end
+        )
+        with place:
+            chart(
+                figure,
+                "Weights against the bound",
+                key=key,
+                on_select=move,
+                selection_mode="points",
+            )
+
+
+def _held_out(selection: Selection) -> None:
+    measures = selection.analysis.baselines["no features"].measures.index.tolist()
+    measure = st.segmented_control(
+        "Measure", measures, default=measures[0], required=True, label_visibility="collapsed"
+    )
+    chart(held_out_chart(selection, measure), "Held-out results against the length of the list")
+
+
+def _side_by_side(results: Results, selection: Selection) -> None:
+    visit, offered, current = results.visit, offered_bounds(results), selection.l1_bound
+    pins = tuple(offered[1:6:4]) if visit.pins is None else visit.pins
+    pin = partial(setattr, visit, "pins")
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        numbers(visit, "Bounds to compare", pins, offered, pin, max_selections=MOST_PINS)
+        st.button(
+            "Pin current bound",
+            on_click=pin,
+            args=(tuple(sorted({*pins, current})),),
+            icon=":material/push_pin:",
+            disabled=current in pins or current == 0 or len(pins) >= MOST_PINS,
+        )
+    key = selection.analysis, pins
+    pinned = results.fetch("pins", key, partial(_select_all, *key))
+    if pinned is None:
+        pending("The comparison")
+        return
+    compared = [selection, *(other for other in pinned if other.l1_bound != current)]
+    compared.sort(key=lambda each: each.l1_bound)
+    results.list_has("validation", essential=True)
+    frame = comparison_table(compared)
+    row.download_button(
+        "Download comparison",
+        csv_bytes(frame),
+        "comparison.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    names = [figure(each.l1_bound, 6) + " (current)" * (each is selection) for each in compared]
+    config = {selection.score_name: st.column_config.NumberColumn(format="%.3f"), "List": None}
+    table(frame.assign(Bound=names), "Lists at the pinned bounds", column_config=config)
+    if len(weights := _weights(compared, names)):
+        config = dict.fromkeys(weights.columns[1:], st.column_config.NumberColumn(format="%.3f"))
+        table(weights, "Each feature's weight at the pinned bounds", 10, column_config=config)
+
+
+def _select_all(
+    analysis: Analysis, bounds: tuple[float, ...], progress: Progress
+) -> list[Selection]:
+    analysis.compute("curves", progress)
+    selections = [analysis.select(bound) for bound in bounds]
+    for selection in selections:
+        selection.compute("validation", progress)
+        _ = selection.table
+    return selections
+
+
+def _weights(compared: list[Selection], names: list[str]) -> pd.DataFrame:
+    """One row a feature and one column a bound, empty where the list lacks the feature."""
+    columns = {
+        f"Weight at {name}": each.table[~each.table["kept"]].set_index("feature")["weight"]
+        for name, each in zip(names, compared, strict=True)
+    }
+    return pd.concat(columns, axis=1, sort=False).rename_axis("Feature").reset_index()
+
+
+def _landmarks(results: Results, selection: Selection) -> None:
+    analysis = selection.analysis
+    recommended = analysis.recommendation.l1_bound if results.has("recommendation") else None
+    marks = {
+        "Recommended bound": recommended,
+        "Rule of thumb, √features": analysis.rule_of_thumb,
+        "The fit stops improving at": analysis.final_bound if results.has("final_bound") else None,
+        "The current bound as glmnet's λ": selection.multiplier,
+    }
+    shown = {name: "…" if value is None else figure(value) for name, value in marks.items()}
+    st.table(shown, border="horizontal", alt="Landmarks along the bound")
+    events = analysis.path.events.rename(columns=str.capitalize)
+    config = {"Bound": st.column_config.NumberColumn("Near bound", format="%.3g")}
+    table(events, "The order in which features enter and leave", 6, column_config=config)
