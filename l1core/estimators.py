@@ -18,6 +18,7 @@ from l1core.optim.newton import NEWTON_REMEDY, NewtonSolver
 from l1core.optim.posing import Posed, pose
 from l1core.optim.problem import Problem
 from l1core.optim.projected_gradient import GRADIENT_REMEDY, descend
+from l1core.optim.separation import warn_if_runaway
 
 _SPARSE_FORMATS = ("csc", "csr")
 
@@ -44,6 +45,12 @@ class _BoundedModel(BaseEstimator):  # type: ignore[misc]
         self.tol = tol
         self.keep = keep
 
+    @property
+    def weights(self) -> Floats:
+        """What the bound applies to, in standardised units."""
+        check_is_fitted(self)
+        return self._weights
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
@@ -62,7 +69,7 @@ class _BoundedModel(BaseEstimator):  # type: ignore[misc]
         descent, remedy = self._descend(posed.problem)
         warn_if_short(descent.fit, remedy, stacklevel=4)
         weights, coef, intercept = (part[0] for part in posed.unpack(descent.fit))
-        self.weights = weights[0] if len(weights) == 1 else weights
+        self._weights: Floats = weights[0] if len(weights) == 1 else weights
         self.coef_, self.intercept_ = coef, intercept
         self.history_, self.n_iter_ = descent.history, len(descent.history["loss"])
         self.gap_, self.converged_ = float(descent.fit.gap[0]), bool(descent.fit.converged[0])
@@ -81,9 +88,11 @@ class _BoundedModel(BaseEstimator):  # type: ignore[misc]
             )
         if self.solver == "newton" and rate is not None:
             raise InputError("The Newton solver has no learning rate. Leave out one of the two.")
+        newton = NewtonSolver(problem, self.tol)
+        warn_if_runaway(newton.runaway, stacklevel=5)
         if self.solver == "projected-gradient" or rate is not None:
             return descend(problem, bound, self.max_iter, rate, tol=self.tol), GRADIENT_REMEDY
-        descent = NewtonSolver(problem, self.tol).descend(bound, self.max_iter)
+        descent = newton.descend(bound, self.max_iter)
         cut_short = len(descent.history["loss"]) == self.max_iter
         return descent, "Raise max_iter." if cut_short else NEWTON_REMEDY
 

@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from l1core.arrays import Floats
-from l1core.optim.fits import Fits
 from l1core.optim.kernels.losses import SQUARED, Objective
 from l1core.optim.kernels.scanning import compress_columns
-from l1core.optim.problem import LARGEST_BOUND, Problem
+from l1core.optim.problem import Problem
 from l1core.optim.storage import as_matrix, dense_columns, sparse_columns
 
 _WIDEST_GRAM = 400
@@ -25,16 +23,6 @@ def compress(problem: Problem) -> Problem:
     if problem.fit_intercept and problem.X.dense.size:
         return _without_usual_values(problem)
     return problem
-
-
-def rounding_gap(problem: Problem, fits: Fits) -> Floats:
-    """How much the error in a stand-in's inner products could add to each fit's gap."""
-    sizes = problem.X.norms / np.sqrt(len(problem.X.ones))
-    reach = np.abs(fits.weights[:, 0]) @ sizes[fits.columns]
-    reach += np.sqrt(np.mean(problem.objective.targets**2))
-    bounds = np.minimum(fits.bounds, LARGEST_BOUND)
-    gap: Floats = problem.rounding * reach * (reach + 2 * bounds * sizes[:-1].max())
-    return gap
 
 
 def _with_fewest_rows(problem: Problem) -> Problem:
@@ -55,7 +43,7 @@ def _with_fewest_rows(problem: Problem) -> Problem:
         problem,
         X=dense_columns(root[:-2], root[-2], size * gram.diagonal()[:-2]),
         objective=Objective(SQUARED, root[-1:].copy(), np.full(size, 1 / size)),
-        rounding=np.finfo(float).eps * (size + np.sqrt(len(shares))),
+        rounding=problem.rounding * (size + np.sqrt(len(shares))),
     )
 
 
@@ -66,7 +54,7 @@ def _without_usual_values(problem: Problem) -> Problem:
     sample = block[:: n_features // 128 + 1, :: n_rows // 16]
     if np.mean(sample[:, 1:] != sample[:, :-1]) > 2 * _DENSEST:
         return problem
-    room = int(_DENSEST * block.size) + n_rows
+    room = int(2 * _DENSEST * block.size) + n_rows
     usual, starts = np.empty(n_features), np.empty(n_features + 1, np.int64)
     rows, values = np.empty(room, np.uint32), np.empty(room)
     if not compress_columns(block, usual, starts, rows, values):

@@ -36,8 +36,9 @@ def unbounded_gap(problem: Problem, columns: Ints, weights: Floats, intercept: F
     # Ruling a wrong class out can only lower the loss. It frees the step from rows whose
     # weights would grow for ever, and whose corrected probabilities would turn negative.
     ruled_out = (fitted < _SETTLED) & (observed == 0)
+    odds = np.maximum(fitted, _SETTLED)
     for _ in range(_ATTEMPTS):
-        dual = _corrected(problem, np.where(ruled_out, 0.0, np.maximum(fitted, 1e-300)), observed)
+        dual = _corrected(problem, np.where(ruled_out, 0.0, odds), observed)
         if (dual >= 0).all():
             ratio = np.where(dual > 0, dual, 1.0) / np.maximum(fitted, 1e-300)
             return max(float(shares @ (dual * np.log(ratio)).sum(axis=1)), 0.0)
@@ -48,8 +49,6 @@ def unbounded_gap(problem: Problem, columns: Ints, weights: Floats, intercept: F
 def _corrected(problem: Problem, odds: Floats, observed: Floats) -> Floats:
     """Move the probabilities by one Newton step, so that every gradient is zero."""
     base: Floats = odds / odds.sum(axis=1, keepdims=True)
-    if base[observed > 0].min() < _SETTLED:
-        return np.full_like(base, -1.0)  # Dividing by its root would drown the other rows.
     root, share = np.sqrt(base), np.sqrt(problem.objective.shares)[:, None]
     # Each row's Hessian is factor.T @ factor; the first class needs no coordinates of its own.
     factor = (share * root)[..., None] * (np.eye(base.shape[1]) - base[:, None, :])[..., 1:]
@@ -63,7 +62,7 @@ def _explained(problem: Problem, factor: Floats, residual: Floats) -> Floats:
     triangle = np.empty((0, (problem.n_features + problem.fit_intercept) * factor.shape[2] + 1))
     for rows, block in _weighted_blocks(problem, factor):
         block = np.column_stack([block, residual[rows].ravel()])
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     sizes = np.linalg.norm(triangle[:, :-1], axis=0)
     sizes[sizes == 0] = 1.0
     step = np.linalg.lstsq(triangle[:, :-1] / sizes, triangle[:, -1], rcond=_ROUNDING)[0] / sizes

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from l1core.arrays import Floats
-from l1core.errors import InputError
-from l1core.optim.compression import compress, rounding_gap
-from l1core.optim.convergence import DEFAULT_TOL
+from l1core.optim.compression import compress
+from l1core.optim.convergence import DEFAULT_TOL, gap_with_rounding
 from l1core.optim.fits import Fits, gather_weights, join_fits
 from l1core.optim.floor import unbounded_gap
 from l1core.optim.history import Descent
@@ -16,6 +15,7 @@ from l1core.optim.kernels.losses import SQUARED
 from l1core.optim.kernels.solving import Report, solve_bounds
 from l1core.optim.kernels.state import allocate_factor
 from l1core.optim.problem import LARGEST_BOUND, Problem
+from l1core.optim.separation import check_kept_columns
 from l1core.optim.storage import as_matrix
 from l1core.progress import Progress, silent
 
@@ -33,7 +33,10 @@ class NewtonSolver:
     def __init__(self, problem: Problem, tol: float = DEFAULT_TOL) -> None:
         self.problem = problem
         self._compressed = compress(problem)
-        self._tolerance = self._goal = tol * problem.null_loss
+        self._tolerance = tol * problem.null_loss
+        self._goal = 0.9 * self._tolerance  # The rest is room for rounding.
+        self.runaway = False
+        """Whether the kept columns decide some rows outright, so their weights grow for ever."""
         self._restart()
 
     def solve(
@@ -89,11 +92,7 @@ class NewtonSolver:
         if len(self.problem.keep) == 0 or state.objective.loss == SQUARED:
             return
         self._run(np.zeros(1), 0)
-        if (np.abs(state.residuals) < 0.4 * state.objective.shares).all():
-            raise InputError(
-                "The kept columns separate the classes on their own, so their weights have no "
-                "optimum and no other column can add anything. Keep fewer columns."
-            )
+        self.runaway = check_kept_columns(self._compressed, state.residuals)
 
     def _run(self, bounds: Floats, most_weights: int) -> tuple[int, Report]:
         state = self._state
@@ -102,7 +101,7 @@ class NewtonSolver:
         ends, (column, output) = np.empty(len(bounds) + 1, np.int64), np.empty((2, most), np.int64)
         report = Report(loss, gap, multiplier, ends, column, output, np.empty(most))
         finite = np.minimum(bounds, LARGEST_BOUND)
-        done = solve_bounds(state, finite, self._goal, self._tolerance, most_weights, report)
+        done = solve_bounds(state, finite, self._goal, 0.9 * self._tolerance, most_weights, report)
         if state.tally["room"] > room:
             factor = allocate_factor(state.tally["room"])
             factor[: len(state.hessian.factor)] = state.hessian.factor
@@ -117,14 +116,12 @@ class NewtonSolver:
         model = gather_weights(self._compressed, done, *coordinates)
         loss, gap, multiplier = report.loss[:done], report.gap[:done], report.multiplier[:done]
         fits = Fits(bounds[:done], *model, loss, gap, gap <= self._tolerance, multiplier)
-        return (
-            self._certify(fits) if self._compressed.rounding or not fits.converged.all() else fits
-        )
+        return self._certify(fits)
 
     def _certify(self, fits: Fits) -> Fits:
-        """Allow for a compressed problem's rounding, and try another gap where a bound is huge."""
-        gap = fits.gap + rounding_gap(self._compressed, fits)
-        for i in np.flatnonzero(gap > self._tolerance):
+        """Allow for rounding, and try another gap where that or a huge bound spoils the usual."""
+        gap = gap_with_rounding(self._compressed, fits)
+        for i in (gap > self._tolerance).nonzero()[0]:
             fit = fits.columns, fits.weights[i], fits.intercept[i]
             gap[i] = min(gap[i], unbounded_gap(self.problem, *fit))
         return replace(fits, gap=gap, converged=gap <= self._tolerance)

@@ -13,6 +13,7 @@ from l1core.optim.convergence import DEFAULT_TOL, PERFECT_FIT, warn_if_short
 from l1core.optim.fits import Fits, join_fits
 from l1core.optim.newton import NEWTON_REMEDY, NewtonSolver
 from l1core.optim.posing import pose
+from l1core.optim.separation import warn_if_runaway
 from l1core.progress import Progress, silent
 
 _GROWTH = 1.06
@@ -77,6 +78,7 @@ def l1_ball_path(
         keep=keep,
     )
     solver = NewtonSolver(posed.problem, tol)
+    warn_if_runaway(solver.runaway)
     if bounds is None:
         fits = trace_path(solver)
     else:

@@ -26,6 +26,8 @@ class Posed:
         used = Scaling(self.scaling.center[fits.columns], self.scaling.scale[fits.columns])
         target = self.target_scaling.center[0], self.target_scaling.scale[0]
         coef, intercept = to_original_units(fits.weights, fits.intercept, used, *target)
+        if self.problem.n_outputs > 1:
+            intercept -= intercept.mean(axis=1, keepdims=True)  # Only differences have meaning.
         n_features = self.problem.n_features
         return (
             widen(fits.weights, fits.columns, n_features),

@@ -31,8 +31,8 @@ class Problem:
     null_intercept: Floats
     null_loss: float
     """The loss of the intercept-only model, against which gaps are judged."""
-    rounding: float = 0.0
-    """The relative error of X's inner products, if X only stands in for the data."""
+    rounding: float = float(np.finfo(float).eps)
+    """The relative error of inner products, which is larger if X only stands in for the data."""
 
     @property
     def n_features(self) -> int:

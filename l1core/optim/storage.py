@@ -34,7 +34,7 @@ def in_column_order(X: Floats) -> Floats:
 
 def dense_columns(block: Floats, ones: Floats, squares: Floats) -> Columns:
     """`block` is (features, rows), with these sums of squares."""
-    nothing = np.empty(0, np.int64), np.empty(0, np.uint32), np.empty(0)
+    nothing = np.empty(0, np.int64), np.empty(0, np.uint32), read_only(np.empty(0))
     return Columns(read_only(block), read_only(ones), *nothing, _norms(squares, ones))
 
 
@@ -47,7 +47,7 @@ def sparse_columns(
         read_only(ones),
         np.append(starts, starts[-1] + n_rows).astype(np.int64),
         np.concatenate([rows, np.arange(n_rows)], dtype=np.uint32, casting="unsafe"),
-        np.concatenate([values, ones]),
+        read_only(np.concatenate([values, ones])),
         _norms(sum_by_column(starts, values * values), ones),
     )
 

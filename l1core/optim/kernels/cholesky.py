@@ -7,8 +7,17 @@ Rows past the factor's size are staged: they hold entries of the matrix itself.
 import math
 
 from l1core.arrays import Floats
-from l1core.optim.kernels.compiling import kernel, view_kernel
-from l1core.optim.kernels.vectors import TILE, Four, add_scaled, dot, dot_both, dot_tile
+from l1core.optim.kernels.compiling import ZERO, inlined, kernel
+from l1core.optim.kernels.vectors import (
+    TILE,
+    Four,
+    add_four,
+    add_scaled,
+    dot,
+    dot_four,
+    dot_tile,
+    set_scaled,
+)
 
 _LEAST_PIVOT = 1e-14  # Of the diagonal entry: below this, a pivot is rounding error.
 
@@ -18,34 +27,51 @@ def row_start(index: int) -> int:
     return (index * (index + 1)) >> 1
 
 
-@view_kernel
+@inlined
 def row_of(factor: Floats, index: int) -> Floats:
     """The row's entries left of the diagonal."""
     return factor[row_start(index) : row_start(index) + index]
 
 
 @kernel
+def _four_rows(factor: Floats, first: int, last: int, column: int) -> Four:
+    """Rows from `first`, repeating `last` if need be, each from `column` on."""
+    return (
+        factor[row_start(first) + column :],
+        factor[row_start(min(first + 1, last)) + column :],
+        factor[row_start(min(first + 2, last)) + column :],
+        factor[row_start(min(first + 3, last)) + column :],
+    )
+
+
+@kernel
+def _substitute(corner: Four, x: Floats, known: tuple[float, float, float, float]) -> None:
+    """Solve for four entries of x, given the part of each that the earlier entries explain."""
+    l0, l1, l2, l3 = corner
+    x0 = (x[0] - known[0]) * l0[0]
+    x1 = (x[1] - known[1] - l1[0] * x0) * l1[1]
+    x2 = (x[2] - known[2] - l2[0] * x0 - l2[1] * x1) * l2[2]
+    x3 = (x[3] - known[3] - l3[0] * x0 - l3[1] * x1 - l3[2] * x2) * l3[3]
+    x[0], x[1], x[2], x[3] = x0, x1, x2, x3
+
+
+@kernel
+def substitute_rows(factor: Floats, x: Floats, first: int) -> None:
+    """Replace x by L⁻¹x, given that the entries before `first` are done."""
+    for i in range(first, len(x)):
+        x[i] = (x[i] - dot(row_of(factor, i), x)) * factor[row_start(i) + i]
+
+
+@kernel
 def eliminate_tiles(factor: Floats, size: int, first: int, stop: int, tile: Floats) -> int:
     """Start on up to TILE staged rows together; return how many entries of each are done."""
-    last = stop - 1
-    staged: Four = (
-        factor[row_start(first) :],
-        factor[row_start(min(first + 1, last)) :],
-        factor[row_start(min(first + 2, last)) :],
-        factor[row_start(last) :],
-    )
+    s0, s1, s2, s3 = staged = _four_rows(factor, first, stop - 1, ZERO)
     done = size - size % TILE
     for j in range(0, done, TILE):
-        at0, at1, at2, at3 = row_start(j), row_start(j + 1), row_start(j + 2), row_start(j + 3)
-        dot_tile((factor[at0 : at0 + j], factor[at1:], factor[at2:], factor[at3:]), staged, tile)
-        l0, l1, l2, l3 = factor[at0 + j :], factor[at1 + j :], factor[at2 + j :], factor[at3 + j :]
-        for slot in range(stop - first):
-            x = factor[row_start(first + slot) + j :]
-            x0 = (x[0] - tile[0, slot]) * l0[0]
-            x1 = (x[1] - tile[1, slot] - l1[0] * x0) * l1[1]
-            x2 = (x[2] - tile[2, slot] - l2[0] * x0 - l2[1] * x1) * l2[2]
-            x3 = (x[3] - tile[3, slot] - l3[0] * x0 - l3[1] * x1 - l3[2] * x2) * l3[3]
-            x[0], x[1], x[2], x[3] = x0, x1, x2, x3
+        dot_tile((s0[:j], s1, s2, s3), _four_rows(factor, j, size, ZERO), tile)
+        corner = _four_rows(factor, j, size, j)
+        for i in range(stop - first):
+            _substitute(corner, staged[i][j:], (tile[0, i], tile[1, i], tile[2, i], tile[3, i]))
     return done
 
 
@@ -54,8 +80,7 @@ def finish_row(factor: Floats, size: int, staged: int, done: int) -> float:
     """Make a staged row the factor's next; return the share of its diagonal that is new."""
     source, row = factor[row_start(staged) :], factor[row_start(size) :]
     diagonal = source[staged]
-    for j in range(done, size):
-        source[j] = (source[j] - dot(row_of(factor, j), source)) * factor[row_start(j) + j]
+    substitute_rows(factor, source[:size], done)
     if staged != size:
         for j in range(size):
             row[j] = source[j]
@@ -78,34 +103,64 @@ def factorise(factor: Floats, size: int, tile: Floats) -> None:
 
 
 @kernel
-def solve_lower(factor: Floats, a: Floats, b: Floats, first: int) -> None:
-    """Replace a by L⁻¹a and b by L⁻¹b, given that the entries before `first` are done."""
-    for i in range(first, len(a)):
-        with_a, with_b = dot_both(row_of(factor, i), a, b)
-        inverse = factor[row_start(i) + i]
-        a[i], b[i] = (a[i] - with_a) * inverse, (b[i] - with_b) * inverse
+def solve_lower(factor: Floats, a: Floats, b: Floats) -> None:
+    """Replace a by L⁻¹a and b by L⁻¹b, reading L once."""
+    size = len(a)
+    tiled = size - size % TILE
+    for j in range(0, tiled, TILE):
+        rows, corner = _four_rows(factor, j, size, ZERO), _four_rows(factor, j, size, j)
+        with_a, with_b = dot_four(a[:j], rows), dot_four(b[:j], rows)
+        _substitute(corner, a[j:], with_a)
+        _substitute(corner, b[j:], with_b)
+    substitute_rows(factor, a, tiled)
+    substitute_rows(factor, b[:size], tiled)
 
 
 @kernel
-def solve_upper(factor: Floats, a: Floats) -> None:
-    """Replace a by L⁻ᵀa."""
-    for i in range(len(a) - 1, -1, -1):
-        a[i] *= factor[row_start(i) + i]
-        add_scaled(a[:i], -a[i], row_of(factor, i))
+def solve_upper(factor: Floats, x: Floats) -> None:
+    """Replace x by L⁻ᵀx."""
+    size = len(x)
+    tiled = size - size % TILE
+    for i in range(size - 1, tiled - 1, -1):
+        x[i] *= factor[row_start(i) + i]
+        add_scaled(x[:i], -x[i], row_of(factor, i))
+    for j in range(tiled - TILE, -1, -TILE):
+        l0, l1, l2, l3 = _four_rows(factor, j, size, j)
+        x3 = x[j + 3] * l3[3]
+        x2 = (x[j + 2] - l3[2] * x3) * l2[2]
+        x1 = (x[j + 1] - l3[1] * x3 - l2[1] * x2) * l1[1]
+        x0 = (x[j] - l3[0] * x3 - l2[0] * x2 - l1[0] * x1) * l0[0]
+        x[j], x[j + 1], x[j + 2], x[j + 3] = x0, x1, x2, x3
+        add_four(x[:j], (-x0, -x1, -x2, -x3), _four_rows(factor, j, size, ZERO))
+
+
+@kernel
+def _rotate(cosine: float, sine: float, carried: float, entry: float) -> tuple[float, float]:
+    return cosine * carried + sine * entry, cosine * entry - sine * carried
 
 
 @kernel
 def remove_row(factor: Floats, size: int, index: int, cosines: Floats, sines: Floats) -> None:
-    """Remove one row and column of the matrix, restoring the triangle by Givens rotations."""
-    for i in range(index, size - 1):
-        source, row = factor[row_start(i + 1) :], factor[row_start(i) :]
-        for j in range(index):
-            row[j] = source[j]
-        carried = source[index]
-        for j in range(index, i):
-            entry = source[j + 1]
-            row[j] = cosines[j] * carried + sines[j] * entry
-            carried = cosines[j] * entry - sines[j] * carried
-        diagonal = 1 / source[i + 1]
-        row[i] = 1 / math.sqrt(carried * carried + diagonal * diagonal)
-        cosines[i], sines[i] = carried * row[i], diagonal * row[i]
+    """Remove one row and column of the matrix, restoring the triangle by Givens rotations.
+
+    Along a row each rotation waits for the last, so TILE rows take the known ones in step.
+    """
+    for first in range(index + 1, size, TILE):
+        known = first - 1 - index if first + TILE <= size else 0
+        r0, r1, r2, r3 = _four_rows(factor, first, size - 1, index)
+        c0, c1, c2, c3 = r0[0], r1[0], r2[0], r3[0]
+        for j in range(known):
+            cosine, sine = cosines[j], sines[j]
+            r0[j], c0 = _rotate(cosine, sine, c0, r0[j + 1])
+            r1[j], c1 = _rotate(cosine, sine, c1, r1[j + 1])
+            r2[j], c2 = _rotate(cosine, sine, c2, r2[j + 1])
+            r3[j], c3 = _rotate(cosine, sine, c3, r3[j + 1])
+        for i in range(first, min(first + TILE, size)):
+            row, carried = factor[row_start(i) + index :], (c0, c1, c2, c3)[i - first]
+            last = i - 1 - index
+            for j in range(known, last):
+                row[j], carried = _rotate(cosines[j], sines[j], carried, row[j + 1])
+            diagonal = 1 / row[last + 1]
+            row[last] = 1 / math.sqrt(carried * carried + diagonal * diagonal)
+            cosines[last], sines[last] = carried * row[last], diagonal * row[last]
+            set_scaled(factor[row_start(i - 1) : row_start(i)], 1.0, factor[row_start(i) :])

@@ -6,12 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l1core.arrays import Floats, Ints
-from l1core.optim.kernels.compiling import kernel, summing_kernel, view_kernel
-from l1core.optim.kernels.vectors import TILE, add_scaled, dot, dot_tile
+from l1core.optim.kernels.compiling import ZERO, inlined, kernel, summing_kernel
+from l1core.optim.kernels.vectors import TILE, Four, add_four, add_scaled, dot, dot_four, dot_tile
 
-LONGEST_RUN = 2048
-_SHORTEST_RUN = 512
-_CACHED_CELLS = 65536
+_RUN = 1024
 
 
 class Columns(NamedTuple):
@@ -33,16 +31,32 @@ def is_sparse(X: Columns) -> bool:
 
 
 @kernel
-def run_length(X: Columns, n_columns: int) -> int:
+def run_length(X: Columns) -> int:
     """How many rows to take at a time, so that a second look at them finds them in cache."""
-    if is_sparse(X):
-        return len(X.ones)
-    return min(max(_CACHED_CELLS // (n_columns + 1) // 64 * 64, _SHORTEST_RUN), LONGEST_RUN)
+    return len(X.ones) if is_sparse(X) else _RUN
 
 
-@view_kernel
-def _run(X: Columns, column: int, start: int, stop: int) -> Floats:
-    return X.dense[column, start:stop] if column < len(X.dense) else X.ones[start:stop]
+@kernel
+def _is_full(X: Columns, column: int) -> bool:
+    return not is_sparse(X) or X.starts[column + 1] - X.starts[column] == len(X.ones)
+
+
+@inlined
+def _rest(X: Columns, column: int, start: int) -> Floats:
+    """A full column from row `start` on; it may run past the column's end."""
+    if column < len(X.dense):
+        return X.dense[column, start:]
+    return X.values[X.starts[column] + start :] if is_sparse(X) else X.ones[start:]
+
+
+@kernel
+def _four(X: Columns, a: int, b: int, c: int, d: int, start: int) -> Four:
+    return _rest(X, a, start), _rest(X, b, start), _rest(X, c, start), _rest(X, d, start)
+
+
+@kernel
+def _cells(X: Columns, column: int) -> range:
+    return range(np.uint64(X.starts[column]), np.uint64(X.starts[column + 1]))
 
 
 @kernel
@@ -57,34 +71,48 @@ def stored_cells(X: Columns, columns: Ints) -> int:
 
 @kernel
 def add_columns(
-    X: Columns, columns: Ints, outputs: Ints, factors: Floats, out: Floats, start: int, stop: int
+    X: Columns, columns: Ints, factors: Floats, places: Ints, out: Floats, start: int
 ) -> None:
-    """Add factors[i] × column columns[i] to out[outputs[i]], over a run of rows."""
-    for i in range(len(columns)):
-        column, factor, sums = columns[i], factors[i], out[outputs[i], start:stop]
-        if factor == 0:
+    """For each i in `places`, add factors[i] × a run of column columns[i] to `out`."""
+    a = b = c = d = held = ZERO
+    for i in places:
+        if factors[i] == 0:
             continue
-        if is_sparse(X):
-            for cell in range(np.uint64(X.starts[column]), np.uint64(X.starts[column + 1])):
-                sums[X.rows[cell]] += factor * X.values[cell]
-        else:
-            add_scaled(sums, factor, _run(X, column, start, stop))
+        if not _is_full(X, columns[i]):
+            factor = factors[i]
+            for cell in _cells(X, columns[i]):
+                out[X.rows[cell]] += factor * X.values[cell]
+            continue
+        a, b, c, d, held = i, a, b, c, (held + 1) % 4
+        if held == 0:
+            runs = _four(X, columns[a], columns[b], columns[c], columns[d], start)
+            add_four(out, (factors[a], factors[b], factors[c], factors[d]), runs)
+    for _ in range(held):
+        add_scaled(out, factors[a], _rest(X, columns[a], start))
+        a, b = b, c
 
 
 @summing_kernel
 def dot_columns(
-    X: Columns, columns: Ints, outputs: Ints, vectors: Floats, out: Floats, start: int, stop: int
+    X: Columns, columns: Ints, vector: Floats, places: Ints, out: Floats, start: int
 ) -> None:
-    """Add column columns[i] · vectors[outputs[i]] to out[i], over a run of rows."""
-    for i in range(len(columns)):
-        column, vector = columns[i], vectors[outputs[i], start:stop]
-        if is_sparse(X):
+    """For each i in `places`, add `vector` · a run of column columns[i] to out[i]."""
+    a = b = c = d = held = ZERO
+    for i in places:
+        if not _is_full(X, columns[i]):
             total = 0.0
-            for cell in range(np.uint64(X.starts[column]), np.uint64(X.starts[column + 1])):
+            for cell in _cells(X, columns[i]):
                 total += X.values[cell] * vector[X.rows[cell]]
             out[i] += total
-        else:
-            out[i] += dot(vector, _run(X, column, start, stop))
+            continue
+        a, b, c, d, held = i, a, b, c, (held + 1) % 4
+        if held == 0:
+            sums = dot_four(vector, _four(X, columns[a], columns[b], columns[c], columns[d], start))
+            out[a], out[b] = out[a] + sums[0], out[b] + sums[1]
+            out[c], out[d] = out[c] + sums[2], out[d] + sums[3]
+    for _ in range(held):
+        out[a] += dot(vector, _rest(X, columns[a], start))
+        a, b = b, c
 
 
 @kernel
@@ -94,11 +122,11 @@ def load_panel(
     """Put a run of one column, times `weights`, in one of the panel's TILE slots."""
     if is_sparse(X):
         # Slots are interleaved, so that one stored cell meets all of them in one load.
-        for cell in range(X.starts[column], X.starts[column + 1]):
+        for cell in _cells(X, column):
             row = X.rows[cell]
             panel[TILE * row + slot] = X.values[cell] * weights[row]
     else:
-        run, out = _run(X, column, start, start + len(weights)), panel[slot * len(weights) :]
+        run, out = _rest(X, column, start), panel[slot * len(weights) :]
         for i in range(len(weights)):
             out[i] = run[i] * weights[i]
 
@@ -107,7 +135,7 @@ def load_panel(
 def clear_panel(X: Columns, columns: Ints, panel: Floats) -> None:
     if is_sparse(X):
         for slot in range(len(columns)):
-            for cell in range(X.starts[columns[slot]], X.starts[columns[slot] + 1]):
+            for cell in _cells(X, columns[slot]):
                 panel[TILE * X.rows[cell] + slot] = 0.0
 
 
@@ -117,15 +145,14 @@ def dot_panel(X: Columns, panel: Floats, columns: Ints, start: int, stop: int, o
     if is_sparse(X):
         for i in range(len(columns)):
             s0 = s1 = s2 = s3 = 0.0
-            for cell in range(np.uint64(X.starts[columns[i]]), np.uint64(X.starts[columns[i] + 1])):
+            for cell in _cells(X, columns[i]):
                 value, at = X.values[cell], TILE * np.int64(X.rows[cell])
                 s0, s1 = s0 + value * panel[at], s1 + value * panel[at + 1]
                 s2, s3 = s2 + value * panel[at + 2], s3 + value * panel[at + 3]
             out[i, 0], out[i, 1], out[i, 2], out[i, 3] = s0, s1, s2, s3
         return
     rows = stop - start
-    slots = panel, panel[rows:], panel[2 * rows :], panel[3 * rows :]
+    slots = panel[:rows], panel[rows:], panel[2 * rows :], panel[3 * rows :]
     for i in range(0, len(columns), TILE):
-        first, second = _run(X, columns[i], start, stop), _run(X, columns[i + 1], start, stop)
-        third, fourth = _run(X, columns[i + 2], start, stop), _run(X, columns[i + 3], start, stop)
-        dot_tile((first, second, third, fourth), slots, out[i:])
+        runs = _four(X, columns[i], columns[i + 1], columns[i + 2], columns[i + 3], start)
+        dot_tile(slots, runs, out[i:])

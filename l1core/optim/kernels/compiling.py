@@ -33,8 +33,12 @@ def summing_kernel(function: Function) -> Function:
     return _compile(function, "reassoc", "nsz", no_cpython_wrapper=True)
 
 
-def view_kernel(function: Function) -> Function:
-    """A kernel that returns part of an array, which it can only do by being inlined."""
+def inlined(function: Function) -> Function:
+    """A kernel that is pasted into its callers.
+
+    Only so can one return part of an array. It also suits those that call many others, since
+    numba optimises all of a kernel's callees again each time it compiles a caller.
+    """
     return _compile(function, inline="always")
 
 

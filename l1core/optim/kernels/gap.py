@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from l1core.optim.kernels.cholesky import solve_lower, solve_upper
+from l1core.optim.kernels.cholesky import solve_upper, substitute_rows
 from l1core.optim.kernels.compiling import ZERO, entry_point, kernel
 from l1core.optim.kernels.derivatives import build_factor, evaluate
-from l1core.optim.kernels.losses import SQUARED
+from l1core.optim.kernels.losses import BINARY, SQUARED, measure_curvature
 from l1core.optim.kernels.state import State, Tally, WorkingSet
 from l1core.optim.kernels.vectors import dot, largest_size, set_scaled
+
+_ROUNDING = 1e-14
 
 
 @kernel
@@ -18,10 +20,11 @@ def steepest_gradient(working: WorkingSet, tally: Tally) -> float:
 
 
 @kernel
-def bounded_gap(working: WorkingSet, tally: Tally, bound: float, steepest: float) -> float:
+def bounded_gap(working: WorkingSet, tally: Tally, bound: float) -> float:
     """g·w + z·max|g|: the whole gap, if the free coordinates are at their optimum."""
     weights = working.weight[tally.n_free : tally.n_working]
-    return max(dot(weights, working.gradient[tally.n_free :]) + bound * steepest, 0.0)
+    linear = dot(weights, working.gradient[tally.n_free :])
+    return max(linear + bound * steepest_gradient(working, tally), 0.0)
 
 
 @kernel
@@ -35,11 +38,15 @@ def free_gap(state: State, bound: float) -> float:
     size = tally.n_free
     if size == 0:
         return 0.0
-    trace = build_factor(state, hessian, size)
+    trace = measure_curvature(state.objective, state.residuals, hessian.curvature)
+    if size == 1 and state.objective.loss == BINARY and state.working.column[0] == len(X.norms) - 1:
+        hessian.factor[0] = 1 / math.sqrt(trace)  # The usual case needs no pass over X.
+    else:
+        build_factor(state, hessian, size)
     tally.softening = tally.trace / trace
     step = state.scratch.vectors[0, :size]
     set_scaled(step, 1.0, state.working.gradient)
-    solve_lower(hessian.factor, step, step, ZERO)
+    substitute_rows(hessian.factor, step, ZERO)
     decrement = math.sqrt(dot(step, step))
     stiffest = tally.largest_share
     if state.objective.loss != SQUARED:
@@ -49,7 +56,7 @@ def free_gap(state: State, bound: float) -> float:
         for i in range(size):
             column = state.working.column[i]
             score_change += abs(step[i]) * (X.norms[column] if column < len(X.norms) - 1 else 1.0)
-        if score_change > 0.5:
+        if score_change > 0.5 and decrement**2 > _ROUNDING * tally.loss:
             return np.inf  # The corrected probabilities might leave [0, 1].
     return decrement * (decrement + 2 * bound * tally.largest_norm * math.sqrt(stiffest))
 
@@ -61,5 +68,5 @@ def measure(state: State, bound: float, certify: bool) -> tuple[float, float]:
     evaluate(state)
     if not certify:
         return tally.loss, tally.loss
-    gap = bounded_gap(working, tally, bound, steepest_gradient(working, tally))
+    gap = bounded_gap(working, tally, bound)
     return tally.loss, min(gap + free_gap(state, bound), tally.loss)

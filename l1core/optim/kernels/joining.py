@@ -1,22 +1,20 @@
 """Coordinates whose gradient is steeper than the active ones' join them."""
 
-import math
-
 from l1core.optim.kernels.cholesky import (
     eliminate_tiles,
     finish_row,
     row_of,
     row_start,
     solve_lower,
+    substitute_rows,
 )
-from l1core.optim.kernels.compiling import ZERO, kernel
-from l1core.optim.kernels.derivatives import stage_hessian
-from l1core.optim.kernels.state import State, Tally, WorkingSet
+from l1core.optim.kernels.compiling import kernel
+from l1core.optim.kernels.derivatives import gradient_noise, stage_hessian
+from l1core.optim.kernels.state import State
 from l1core.optim.kernels.vectors import TILE, dot, dot_both
 from l1core.optim.kernels.working_set import swap
 
 _TIE = 1e-10  # Gradients this close, relatively, are equal: a copy of an active column stays out.
-_ROUNDING = 1e-13
 _DEPENDENT = 1e-9
 
 
@@ -32,18 +30,21 @@ def multiplier_change(multiplier: float, overshoot: float, sensitivity: float) -
 
 
 @kernel
-def line_up_candidates(working: WorkingSet, tally: Tally, lookahead: float) -> int:
+def line_up_candidates(state: State, lookahead: float) -> int:
     """Put the violators, steepest first, just past the active coordinates, and count them.
 
-    Gradients are extrapolated along the path by `lookahead`. `target` holds their sizes.
+    Gradients are extrapolated along the path by `lookahead`. `target` holds how steep they are.
     """
-    level = 0.0
-    for i in range(tally.n_free, tally.n_active):
-        level = max(level, -working.sign[i] * (working.gradient[i] + lookahead * working.trend[i]))
-    first = stop = tally.n_active
-    for i in range(first, tally.n_working):
-        working.target[i] = abs(working.gradient[i] + lookahead * working.trend[i])
-        if working.target[i] > level * (1 + _TIE):
+    working, tally, noise = state.working, state.tally, gradient_noise(state)
+    level, first, stop = 0.0, tally.n_active, tally.n_active
+    for i in range(tally.n_free, tally.n_working):
+        gradient = working.gradient[i] + lookahead * working.trend[i]
+        if i >= first:
+            working.sign[i] = -1.0 if gradient > 0 else 1.0
+        working.target[i] = -working.sign[i] * gradient - noise * state.X.norms[working.column[i]]
+        if i < first:
+            level = max(level, working.target[i])
+        elif working.target[i] > level * (1 + _TIE):
             swap(working, i, stop)
             stop += 1
     count = min(stop - first, most_joining(first))
@@ -72,9 +73,9 @@ def admit_candidates(state: State, count: int, bound: float) -> None:
     for i in range(size):
         slope[i] = working.gradient[i] + tally.multiplier * working.sign[i]
         signs[i] = working.sign[i]
-    solve_lower(factor, slope[:size], signs, ZERO)
+    solve_lower(factor, slope[:size], signs)
     spare = (bound - dot(working.sign[:size], working.weight)) / tally.softening
-    noise = _ROUNDING * math.sqrt(tally.loss / len(state.X.ones))
+    noise = gradient_noise(state)
     done = 0
     for staged in range(first, stop):
         if (staged - first) % TILE == 0:
@@ -86,17 +87,23 @@ def admit_candidates(state: State, count: int, bound: float) -> None:
         with_slope, with_signs = dot_both(row_of(factor, size), slope, signs)
         gradient = working.gradient[staged] - with_slope - change * with_signs
         level = (tally.multiplier + change) * (1 + _TIE)
-        if abs(gradient) <= level + noise * state.X.norms[working.column[staged]]:
+        if (
+            -working.sign[staged] * gradient
+            <= level + noise * state.X.norms[working.column[staged]]
+        ):
             continue
         for later in range(staged + 1, stop):
             factor[row_start(later) + size] = factor[row_start(later) + staged]
         swap(working, size, staged)
-        working.sign[size] = signs[size] = -1.0 if gradient > 0 else 1.0
+        signs[size] = working.sign[size]
         slope[size] = working.gradient[size] + tally.multiplier * signs[size]
         tally.first_step = max(tally.first_step, int(working.since[size]))
         size += 1
-        solve_lower(factor, slope[:size], signs, size - 1)
+        substitute_rows(factor, slope[:size], size - 1)
+        substitute_rows(factor, signs[:size], size - 1)
         if novelty < _DEPENDENT:
             tally.first_step = tally.n_steps
             break
     tally.n_active = size
+    if size > first:
+        tally.last_join = tally.n_steps

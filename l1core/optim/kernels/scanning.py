@@ -83,6 +83,10 @@ def compress_columns(
         for i in range(n_rows):
             rows[count] = i
             count += np.uint64(column[i] != base)
+        if count - first > n_rows // 3:  # Quicker to read in full.
+            count = first + np.uint64(n_rows)
+            for i in range(n_rows):
+                rows[first + np.uint64(i)] = i
         for cell in range(first, count):
             values[cell] = column[rows[cell]] - base
         starts[j + 1] = count

@@ -6,14 +6,23 @@ remainder, whose product with a column is at most the product of their norms.
 
 import math
 
-from l1core.arrays import Floats
+from l1core.arrays import Floats, Ints
 from l1core.optim.kernels.columns import dot_columns
-from l1core.optim.kernels.compiling import ZERO, kernel
+from l1core.optim.kernels.compiling import ZERO, inlined, kernel
+from l1core.optim.kernels.derivatives import gradient_noise
 from l1core.optim.kernels.state import REFERENCES, State
-from l1core.optim.kernels.vectors import add_scaled, dot, fill, set_scaled
+from l1core.optim.kernels.vectors import (
+    add_four,
+    add_scaled,
+    dot,
+    dot_four,
+    fill,
+    largest_size,
+    set_scaled,
+)
 from l1core.optim.kernels.working_set import append, swap
 
-_READS_BEFORE_REFRESH = 0.5  # As a share of all columns.
+_READS_BEFORE_REFRESH = 0.3  # As a share of all columns.
 
 
 @kernel
@@ -38,58 +47,88 @@ def _add_reference(references: Floats, residual: Floats, gradient: Floats) -> No
 
 
 @kernel
-def screen_columns(state: State, steepest: float, nearness: float) -> float:
-    """Return the largest gradient of all, given the working set's.
+def _steepest_beyond_noise(state: State) -> float:
+    """Rounding in a large column's gradient must not hide a small column's true one."""
+    working, noise, steepest = state.working, gradient_noise(state), 0.0
+    for i in range(state.tally.n_free, state.tally.n_working):
+        size = abs(working.gradient[i]) - noise * state.X.norms[working.column[i]]
+        steepest = max(steepest, size)
+    return steepest
 
-    The working set then holds the coordinates whose gradient is `nearness` of that, or more.
-    """
-    X, working, tally, outside = state.X, state.working, state.tally, state.screen.outside
-    rows, features = len(X.ones), outside.shape[1]
-    columns, outputs = state.scratch.indices[0], state.scratch.indices[1]
-    gradients = state.scratch.vectors[0]
+
+@kernel
+def _list_doubtful(state: State, output: int, steepest: float, near: float, out: Ints) -> int:
+    """List the columns whose gradient may be over `steepest`, or is likely over `near`."""
+    rows, references = len(state.X.ones), state.screen.references[output]
+    rest, norms, doubtful = state.scratch.rows[0], state.X.norms, state.screen.doubtful
+    past = references[0], references[1], references[2], references[3]
+    set_scaled(rest, 1.0, state.residuals[output])
+    s0, s1, s2, s3 = dot_four(rest, past)
+    add_four(rest, (-s0, -s1, -s2, -s3), past)
+    remainder, outside = math.sqrt(dot(rest, rest)), state.screen.outside[output]
+    g0, g1, g2, g3 = past[0][rows:], past[1][rows:], past[2][rows:], past[3][rows:]
+    for j in range(len(outside)):
+        estimate = abs(s0 * g0[j] + s1 * g1[j] + s2 * g2[j] + s3 * g3[j])
+        doubtful[j] = outside[j] & (estimate > min(near, steepest - remainder * norms[j]))
     count = 0
-    for output in range(len(outside)):
-        references, residual = state.screen.references[output], state.residuals[output]
-        entry = references[REFERENCES]
-        estimates, is_outside = entry[rows:], outside[output]
-        set_scaled(entry[:rows], 1.0, residual)
-        fill(estimates, 0.0)
-        remainder = _remove_known_part(entry, references[:REFERENCES], rows)
-        first = count
-        for column in range(features):
-            estimate = abs(estimates[column])
-            near = estimate > nearness * steepest
-            if near | (estimate + remainder * X.norms[column] > steepest) and is_outside[column]:
-                columns[count] = column
-                count += 1
-        tally.n_reads += count - first
-        refresh = tally.n_reads > _READS_BEFORE_REFRESH * outside.size
+    words = state.screen.doubtful_words
+    for word in range(len(words)):
+        if words[word]:
+            for j in range(8 * word, 8 * word + 8):
+                out[count] = j
+                count += doubtful[j]
+    return count
+
+
+@inlined
+def _read_doubtful(state: State, steepest: float, near: float) -> None:
+    """Leave each output's doubtful columns in `indices[0]`, and their gradients in `vectors[0]`."""
+    X, screen, tally, ends = state.X, state.screen, state.tally, state.scratch.ends
+    every, allowance = screen.every_column, _READS_BEFORE_REFRESH * screen.outside.size
+    ends[0] = 0
+    for output in range(len(screen.outside)):
+        listed = state.scratch.indices[0, ends[output] :]
+        read, residual = state.scratch.vectors[0, ends[output] :], state.residuals[output]
+        size = _list_doubtful(state, output, steepest, near, listed)
+        ends[output + 1] = ends[output] + size
+        tally.n_reads += size
+        refresh = tally.n_reads > allowance
+        columns = every if refresh else listed[:size]
+        fill(read[: len(columns)], 0.0)
+        dot_columns(X, columns, residual, every[: len(columns)], read, ZERO)
         if refresh:
-            count = first + features
-            for column in range(features):
-                columns[first + column] = column
-        for i in range(first, count):
-            outputs[i], gradients[i] = output, 0.0
-        read = gradients[first:count]
-        dot_columns(X, columns[first:count], outputs[first:], state.residuals, read, ZERO, rows)
-        if refresh:
-            _add_reference(references, residual, read)
-    if tally.n_reads > _READS_BEFORE_REFRESH * outside.size:
+            _add_reference(screen.references[output], residual, read)
+            for i in range(size):
+                read[i] = read[listed[i]]
+    if tally.n_reads > allowance:
         tally.n_reads = 0
 
-    largest = steepest
-    for i in range(count):
-        if outside[outputs[i], columns[i]]:
-            largest = max(largest, abs(gradients[i]))
+
+@kernel
+def screen_columns(state: State, nearness: float) -> bool:
+    """Make the working set hold the steepest coordinate of all, and those `nearness` as steep.
+
+    Return whether one from outside is steeper than any that it held.
+    """
+    working, tally, outside = state.working, state.tally, state.screen.outside
+    steepest = _steepest_beyond_noise(state)
+    _read_doubtful(state, steepest, nearness * steepest)
+    columns, gradients, ends = (
+        state.scratch.indices[0],
+        state.scratch.vectors[0],
+        state.scratch.ends,
+    )
+    largest = largest_size(gradients[: ends[-1]])
     level = nearness * max(steepest, largest / 2)
-    if largest == steepest:
+    if largest <= steepest:
         for i in range(tally.n_working - 1, tally.n_active - 1, -1):
             if abs(working.gradient[i]) < level and working.weight[i] == 0:
                 outside[working.output[i], working.column[i]] = True
                 tally.n_working -= 1
                 swap(working, i, tally.n_working)
-    for i in range(count):
-        if abs(gradients[i]) > level and outside[outputs[i], columns[i]]:
-            outside[outputs[i], columns[i]] = False
-            append(working, tally, columns[i], outputs[i], gradients[i])
-    return largest
+    for output in range(len(outside)):
+        for i in range(ends[output], ends[output + 1]):
+            if abs(gradients[i]) > level:
+                outside[output, columns[i]] = False
+                append(working, tally, columns[i], output, gradients[i])
+    return largest > steepest

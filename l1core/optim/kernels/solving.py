@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from l1core.arrays import Floats, Ints
-from l1core.optim.kernels.columns import stored_cells
-from l1core.optim.kernels.compiling import entry_point, kernel
+from l1core.optim.kernels.columns import is_sparse, stored_cells
+from l1core.optim.kernels.compiling import entry_point, inlined, kernel
 from l1core.optim.kernels.derivatives import evaluate
 from l1core.optim.kernels.gap import bounded_gap, free_gap, steepest_gradient
 from l1core.optim.kernels.joining import admit_candidates, line_up_candidates, most_joining
@@ -19,6 +19,7 @@ from l1core.optim.kernels.vectors import set_scaled
 OUT_OF_ROOM = -1.0
 
 _PATIENCE = 6  # Steps in a row that may improve neither the loss nor the gap.
+_CRAWL = 100  # Steps in a row that may pass with no coordinate joining.
 _USUAL_STEPS = 3
 _WORK_PER_CALL = 5e8  # Multiplications, about 0.1 s, between chances to report and cancel.
 
@@ -42,12 +43,11 @@ def _costs(state: State) -> tuple[float, float]:
     active = stored_cells(state.X, columns[:size])
     rows = state.residuals.size
     step = active + stored_cells(state.X, columns[: state.tally.n_working]) + 12 * rows
-    return step + size * (size + 100) + 3000, active * (
-        size / 8 + 1
-    ) + size**3 / 16 + 100 * size**2 / 16
+    rebuild = active * (size / (2 if is_sparse(state.X) else 6) + 1) + size**2 * (size + 100) / 12
+    return step + size * (size + 100) + 3000, rebuild
 
 
-@kernel
+@inlined
 def newton_step(state: State, bound: float, lookahead: float, slow: bool) -> float:
     """Take one step, first rebuilding the factor if its age has cost as much as that would."""
     tally = state.tally
@@ -57,38 +57,37 @@ def newton_step(state: State, bound: float, lookahead: float, slow: bool) -> flo
         tally.waste += step_cost
     if tally.waste > rebuild_cost:
         rebuild(state)
-    count = line_up_candidates(state.working, tally, lookahead)
+    count = line_up_candidates(state, lookahead)
     if count:
         admit_candidates(state, count, bound)
     aim(state, bound)
     return advance(state)
 
 
-@kernel
+@inlined
 def _converge(state: State, bound: float, goal: float, negligible: float) -> float:
     """Step until the gap is within `goal`, the loss is negligible or nothing helps."""
     working, tally = state.working, state.tally
-    nearness = min(max(0.97 - 1.5 * tally.fall, 0.5), 0.92)
+    nearness = max(0.96 - 1.5 * tally.fall, 0.5)
     lookahead = max(bound - tally.reached, 0.0)
     best_gap = best_loss = gap = np.inf
-    idle = 0
-    most_steps = 1000 + 50 * min(state.residuals.size, state.screen.outside.size)
+    idle, tally.last_join = 0, tally.n_steps
+    most_steps = 1000 + 10 * min(state.residuals.size, state.screen.outside.size)
     for steps in range(most_steps + 1):
-        steepest = steepest_gradient(working, tally)
-        gap = bounded_gap(working, tally, bound, steepest)
+        gap = bounded_gap(working, tally, bound)
         if gap <= goal:
             gap += free_gap(state, bound)
         idle = 0 if gap < best_gap / 2 or tally.loss < best_loss * (1 - 1e-13) else idle + 1
         best_gap, best_loss = min(best_gap, gap), min(best_loss, tally.loss)
         finished = tally.loss <= negligible or steps == most_steps or _log_is_full(state)
-        stuck = idle >= _PATIENCE or finished
+        stuck = finished or idle >= _PATIENCE or tally.n_steps > tally.last_join + _CRAWL
         if gap <= goal or stuck:
-            largest = screen_columns(state, steepest, nearness)
-            if largest > steepest or stuck:
-                gap = bounded_gap(working, tally, bound, largest) + free_gap(state, bound)
-            if gap <= goal or finished or (stuck and largest <= 2 * steepest):
+            grew = screen_columns(state, nearness)
+            if grew or stuck:
+                gap = bounded_gap(working, tally, bound) + free_gap(state, bound)
+            if gap <= goal or finished or not grew:
                 break
-            best_gap, idle = np.inf, 0
+            best_gap, idle, tally.last_join = np.inf, 0, tally.n_steps
         if tally.n_active + 2 * most_joining(tally.n_active) > tally.room:
             tally.room *= 2
             return OUT_OF_ROOM
@@ -135,7 +134,7 @@ def _l1_norm(working: WorkingSet, tally: Tally) -> float:
     return norm
 
 
-@kernel
+@inlined
 def _solve_bound(state: State, bound: float, goal: float, negligible: float) -> float:
     """Reach a bound by way of rough fits at smaller ones, which keep the active set small."""
     working, tally = state.working, state.tally

@@ -11,7 +11,7 @@ from l1core.optim.kernels.vectors import TILE
 
 MEMORY = 6
 """How many recent steps correct the factor's ageing Hessian."""
-REFERENCES = 3
+REFERENCES = 4
 """How many past residuals are kept to estimate the gradient outside the working set."""
 
 
@@ -43,10 +43,12 @@ class Tally(Protocol):
     first_step: int
     n_steps: int
     """Steps first_step to n_steps, and at most MEMORY of them, are remembered."""
+    last_join: int
+    """The step at which a coordinate last became active."""
     n_reads: int
     """Columns read one by one since the last reference."""
     work: float
-    n_rebuilds: int
+    """Multiplications in this call; zero until the first."""
 
     def __getitem__(self, name: str) -> Any:
         """Python, unlike compiled code, reaches the fields by name."""
@@ -66,16 +68,16 @@ class WorkingSet(NamedTuple):
     table: Floats
     """Holds each field below as a row, so that a coordinate moves as a whole."""
     weight: Floats
-    sign: Floats
     gradient: Floats
+    sign: Floats
     target: Floats
     """Where the step in hand would take the weight."""
+    since: Floats
+    """The first step for which the gradient's change is known."""
     anchor: Floats
     """The gradient at the last bound."""
     trend: Floats
     """The gradient's change for each unit of bound, on the way there."""
-    since: Floats
-    """The first step for which the gradient's change is known."""
     moves: Floats
     responses: Floats
     """The gradient's change over each of `moves`."""
@@ -85,8 +87,12 @@ class Screen(NamedTuple):
     """What is known of the gradient outside the working set."""
 
     references: Floats
-    """(outputs, REFERENCES + 1, rows + features): orthonormal residuals, each with its gradient."""
+    """(outputs, REFERENCES, rows + features): orthonormal residuals, each with its gradient."""
     outside: Bools
+    doubtful: Bools
+    doubtful_words: Ints
+    """The same flags, eight at a time."""
+    every_column: Ints
 
 
 class Scratch(NamedTuple):
@@ -94,6 +100,8 @@ class Scratch(NamedTuple):
     """Five vectors, as long as there are coordinates."""
     indices: Ints
     """Two such vectors."""
+    ends: Ints
+    """One more than there are outputs."""
     rows: Floats
     """Two vectors, as long as there are rows."""
     panel: Floats
@@ -133,18 +141,24 @@ def allocate_state(X: Columns, objective: Objective, n_free: int, room: int) -> 
     """Make a state with an empty working set. Memory is only spent as it is used."""
     shape = outputs, rows = objective.targets.shape
     features = len(X.norms) - 1
-    most = (features + 1) * outputs + TILE
+    most = (features + 1) * outputs + 8
     table = np.empty((7 + 2 * MEMORY, most))
     column, output = np.empty((2, most), np.int64)
     fields = [*table[:7], table[7 : 7 + MEMORY], table[7 + MEMORY :]]
     working = WorkingSet(column, output, table, *fields)
     curvatures = np.empty((4, *shape))
+    words = np.zeros(features // 8 + 1, np.int64)
     screen = Screen(
-        np.zeros((outputs, REFERENCES + 1, rows + features)), np.ones((outputs, features), bool)
+        np.zeros((outputs, REFERENCES, rows + features)),
+        np.ones((outputs, features), bool),
+        words.view(bool),
+        words,
+        np.arange(features),
     )
     scratch = Scratch(
         np.empty((5, most)),
         np.empty((2, most), np.int64),
+        np.empty(outputs + 1, np.int64),
         np.empty((2, rows)),
         np.zeros(TILE * rows),
         np.empty((most, TILE)),

@@ -4,10 +4,10 @@ import numpy as np
 
 from l1core.arrays import Floats
 from l1core.optim.kernels.cholesky import remove_row, solve_lower, solve_upper
-from l1core.optim.kernels.compiling import ZERO, kernel
+from l1core.optim.kernels.compiling import kernel
 from l1core.optim.kernels.derivatives import build_factor, evaluate
 from l1core.optim.kernels.joining import multiplier_change
-from l1core.optim.kernels.losses import SQUARED
+from l1core.optim.kernels.losses import SQUARED, measure_curvature
 from l1core.optim.kernels.state import MEMORY, State
 from l1core.optim.kernels.vectors import add_scaled, dot, dot_both, set_scaled
 from l1core.optim.kernels.working_set import deactivate, swap
@@ -27,8 +27,8 @@ def rebuild(state: State) -> None:
             working.sign[size] = np.sign(working.weight[size])
             size += 1
     tally.n_active = size
-    tally.n_rebuilds += 1
-    tally.trace = build_factor(state, state.hessian, size)
+    tally.trace = measure_curvature(state.objective, state.residuals, state.hessian.curvature)
+    build_factor(state, state.hessian, size)
     tally.softening, tally.waste, tally.first_step = 1.0, 0.0, tally.n_steps
 
 
@@ -57,7 +57,7 @@ def _newton_direction(state: State, slope: Floats, spare: float, direction: Floa
         add_scaled(signs, -of_signs[m], response)
         pull += with_signs * of_slope[m]
         sensitivity += with_signs * of_signs[m]
-    solve_lower(factor, direction, signs, ZERO)
+    solve_lower(factor, direction, signs)
     with_slope, with_signs = dot_both(signs, direction, signs)
     pull += tally.softening * with_slope
     sensitivity += tally.softening * with_signs
@@ -86,7 +86,7 @@ def aim(state: State, bound: float) -> None:
     while True:
         spare = bound - dot(sign[:size], target)
         _newton_direction(state, slope[:size], spare, direction[:size])
-        length, leaving = 1.0, -1
+        length, leaving = 1.0, size
         for i in range(tally.n_free, size):
             if sign[i] * (target[i] + length * direction[i]) < 0:
                 length, leaving = max(-target[i] / direction[i], 0.0), i
@@ -94,7 +94,7 @@ def aim(state: State, bound: float) -> None:
         for i in range(tally.n_free, size):
             if i == leaving or sign[i] * target[i] < 0:
                 target[i] = 0.0
-        if leaving < 0:
+        if leaving == size:
             break
         remove_row(state.hessian.factor, size, leaving, vectors[2], vectors[3])
         deactivate(working, tally, leaving)
