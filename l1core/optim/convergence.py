@@ -30,7 +30,8 @@ def gap_with_rounding(problem: Problem, fits: Fits) -> Floats:
         in_loss = in_residuals = (1 + scores) * np.sqrt(np.minimum(fits.loss, 1.0))
     in_gradient = in_residuals * sizes.max() * np.minimum(fits.bounds, LARGEST_BOUND)
     gap: Floats = np.minimum(fits.gap + problem.rounding * in_gradient, fits.loss)
-    return gap + problem.rounding * in_loss
+    gap += problem.rounding * in_loss
+    return gap
 
 
 def warn_if_short(fits: Fits, remedy: str, stacklevel: int = 3) -> None:

@@ -135,7 +135,10 @@ def test_coefficients_are_in_the_units_of_the_data(kind):
     np.testing.assert_allclose(path.weights, plain.weights, atol=1e-5)
     scores = X @ path.coef[0].T + path.intercept[0]
     scores = (scores - y.mean()) / y.std() if kind == "squared" else scores
-    np.testing.assert_allclose(scores, standard @ plain.coef[0].T + plain.intercept[0], atol=1e-4)
+    expected = standard @ plain.coef[0].T + plain.intercept[0]
+    if kind == "multinomial":  # Only differences between classes have meaning.
+        scores, expected = np.diff(scores), np.diff(expected)
+    np.testing.assert_allclose(scores, expected, atol=1e-4)
 
 
 def test_rows_columns_and_bounds_in_any_order(cancer):
