@@ -79,7 +79,8 @@ def factorize(column: pd.Series) -> tuple[Ints, list[str]]:
     if column.dtype == "object":  # True equals 1, and a list cannot be hashed.
         column = column.map(spell, na_action="ignore")
     codes, values = column.array.factorize()
-    return codes.astype(np.int64, copy=False), [spell(value) for value in values.tolist()]
+    words = values.tolist() if column.dtype == "str" else list(map(spell, values.tolist()))
+    return codes.astype(np.int64, copy=False), words
 
 
 def read_numbers(words: list[str], decimal: str = ".") -> Floats:

@@ -1,19 +1,17 @@
 """Delimited text, parsed by pandas once its layout is known."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from statistics import mean, median_high
 from typing import IO, Any, cast
 
-import chardet
 import numpy as np
 import pandas as pd
 
 from l1core.data import limits, names
+from l1core.data.decoding import NO_TABLE, decoded, detect_encoding, first_lines, survey
 from l1core.data.layout import (
     Layout,
     Row,
@@ -27,16 +25,11 @@ from l1core.data.margins import drop_margins
 from l1core.data.notes import Alert, counted, listed, quoted, some
 from l1core.data.numerals import is_code
 from l1core.data.options import SEPARATORS, ReadOptions
-from l1core.data.source import chunks
 from l1core.errors import InputError
 
-_SAMPLE_LINES = 1000
-_SAMPLE_CHARACTERS = 250_000
-_ENCODING_EVIDENCE = 100_000
 _CELLS_AT_ONCE = 2_000_000
 _WIDE = 2000
 _COMMON_GAPS = ["", "NA", "?", "NaN", "nan", "#N/A", "N/A", "NULL"]
-_NO_TABLE = "Save the table as CSV, Excel or Parquet."
 
 
 @dataclass(frozen=True)
@@ -51,10 +44,10 @@ class Parsed:
 
 def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
     """Read delimited text, guessing whatever `options` leave open."""
-    line_count, evidence = _survey(stream)
-    encoding = options.encoding or _detect_encoding(evidence)
-    with _decoded(stream, encoding) as text:
-        lines = _first_lines(text, options.skip_rows or 0)
+    line_count, evidence = survey(stream)
+    encoding = options.encoding or detect_encoding(evidence)
+    with decoded(stream, encoding) as text:
+        lines = first_lines(text, options.skip_rows or 0)
         separator = options.separator or guess_separator(lines)
         layout = _layout(lines, separator, options)
         limits.check_shape(line_count - layout.body[0].start - 1, _width(layout))
@@ -67,6 +60,8 @@ def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
             skip_rows=(layout.header or layout.body[0]).start,
         )
         frame = _parse(text, layout, used)
+    if len(frame) < line_count - layout.body[0].start:
+        _check_quotes(frame, separator, layout.body[0].start)
     header = layout.header.cells if layout.header else []
     frame, footer, margin_notes = drop_margins(frame, header, options)
     frame, name_notes = _named(frame, layout)
@@ -80,68 +75,6 @@ def describe_text(used: ReadOptions) -> str:
     separator = known.get(used.separator or ",", quoted(used.separator))
     decimal = ", with decimal commas" if used.decimal == "," else ""
     return f"Read as {used.encoding} text separated by {separator}{decimal}."
-
-
-def _survey(stream: IO[bytes]) -> tuple[int, bytes]:
-    """Count the lines, and gather those that tell the encoding: digits drown a detector."""
-    line_count, unbroken, evidence = 0, 0, b""
-    for position, chunk in enumerate(chunks(stream)):
-        breaks = chunk.count(b"\n") or chunk.count(b"\r")
-        line_count, unbroken = line_count + breaks, 0 if breaks else unbroken + len(chunk)
-        if unbroken > limits.MAX_LINE_BYTES:
-            raise InputError(
-                f"Line {line_count + 1:,} is longer than the limit of "
-                f"{limits.MAX_LINE_BYTES // 10**6} MB. {_NO_TABLE}"
-            )
-        limits.check_shape(line_count - _SAMPLE_LINES, 0)
-        if position == 0 and b"\0" in chunk[:1000]:
-            evidence = chunk
-        elif len(evidence) < _ENCODING_EVIDENCE and not chunk.isascii():
-            evidence += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
-    return line_count, evidence
-
-
-def _detect_encoding(evidence: bytes) -> str:
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(evidence, prefer_superset=True, encoding_era=era)["encoding"]
-    if encoding is None:
-        raise InputError(f"The file is neither text nor a known kind of table. {_NO_TABLE}")
-    return encoding.lower()
-
-
-@contextmanager
-def _decoded(stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
-    stream.seek(0)
-    try:
-        text = io.TextIOWrapper(stream, encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"Unknown encoding {quoted(encoding)}. Try utf-8 or cp1252.") from None
-    try:
-        yield text
-    except UnicodeError as error:
-        raise InputError(
-            f"The file is not {encoding} text throughout. Set its encoding, or save it as UTF-8."
-        ) from error
-    finally:
-        text.detach()
-
-
-def _first_lines(text: IO[str], skip: int) -> list[str]:
-    lines: list[str] = []
-    size = 0
-    while line := text.readline():
-        lines.append(line.lstrip("\ufeff") if len(lines) >= skip else "\n")
-        size += len(lines[-1])
-        count = len(lines) - skip
-        enough = size > _SAMPLE_CHARACTERS and count >= 20 and line[0] not in "#!"
-        if enough or count >= _SAMPLE_LINES or size > limits.MAX_LINE_BYTES:
-            break
-    start = next((line.strip() for line in lines if line.strip()), "")
-    if not start:
-        raise InputError(f"The file is empty{' below the skipped lines' * bool(skip)}.")
-    if re.match(r'[\[{]\s*($|[\[{]|"[^"]*"\s*:)|<[?!]|<(html|table)\b|%PDF', start, re.IGNORECASE):
-        raise InputError(f"The file starts like JSON, HTML, XML or PDF, not a table. {_NO_TABLE}")
-    return lines
 
 
 def _layout(lines: list[str], separator: str, options: ReadOptions) -> Layout:
@@ -159,7 +92,7 @@ def _layout(lines: list[str], separator: str, options: ReadOptions) -> Layout:
     if _width(layout) == 1 and mean(row.cells[0].count(" ") for row in layout.body) > 3:
         raise InputError(
             f"Line {layout.body[0].start + 1} reads as prose: nothing separates it into columns. "
-            f"{_NO_TABLE}"
+            f"{NO_TABLE}"
         )
     return layout
 
@@ -222,7 +155,8 @@ def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
     for kind in "fi":
         same = part.loc[:, kinds == kind]
         pieces.append(pd.DataFrame(same.to_numpy(), same.index, same.columns, copy=False))
-    return pd.concat(pieces, axis=1).loc[:, part.columns]
+    joined: pd.DataFrame = pd.concat(pieces, axis=1)
+    return joined.reindex(columns=part.columns)
 
 
 def _typing(columns: range, as_text: set[int]) -> dict[str, Any]:
@@ -243,6 +177,20 @@ def _code_columns(layout: Layout) -> Iterator[int]:
             yield column
 
 
+def _check_quotes(frame: pd.DataFrame, separator: str, above: int) -> None:
+    """Refuse a cell made of whole rows, which is what two stray quote marks produce."""
+    for name in frame.columns[frame.dtypes == "str"]:
+        column: pd.Series = frame[name]
+        for position, cell in column[column.str.contains("\n", regex=False)].items():
+            inner = cell.split("\n")[1:-1]
+            rows = [line.count(separator) == frame.shape[1] - 1 > 0 for line in inner]
+            if rows and all(rows) and (separator == "\t" or f"{separator} " not in cell):
+                raise InputError(
+                    f"A quote mark near line {above + cast(int, position) + 1:,} runs on over "
+                    f"{counted(len(rows), 'whole row')}. Close or remove it."
+                )
+
+
 def _overlong(line: int, width: int) -> InputError:
     return InputError(
         f"Line {line:,} has more cells than the table's {counted(width, 'column')}. Put quotes "
@@ -256,7 +204,7 @@ def _parser_error(message: str, above: int, width: int) -> InputError:
     if found := re.search(r"inside string starting at row (\d+)", message):
         line = above + int(found[1]) + 1
         return InputError(f"A quote mark on line {line:,} is never closed. Close or remove it.")
-    return InputError(f"The text cannot be split into columns ({message.strip()}). {_NO_TABLE}")
+    return InputError(f"The text cannot be split into columns ({message.strip()}). {NO_TABLE}")
 
 
 def _named(frame: pd.DataFrame, layout: Layout) -> tuple[pd.DataFrame, list[str]]:

@@ -84,6 +84,7 @@ def test_the_header_is_found(text, columns, rows):
         ("a,b\n" + "1,2\n\n" * 1500 + "3,4,5\n", "Line 3,002 has more cells"),
         ("a,b\n" + "1,2\n" * 1500 + "3,4,5,6\n", "Line 1,502 has more cells"),
         ('a,b\n1,x\n2,y\n3,"z\n4,x\n', "line 4 is never closed"),
+        ('a,b\n1,x\n2,"y\n3,x\n4,y\n5,x"\n6,y\n', "near line 3 runs on over 2 whole rows"),
         ("a,b,c\n1,2,3,4,5\n5,6,7,9,1\n", "Line 1 names 3 columns"),
         ("a;b\n1,234;5\n12,345;6\n", "Line 2: '1,234' could have decimals or thousands"),
         ("a;b\n950;5\n1.234;6\n", "Line 3: '1.234' could have decimals or thousands"),
