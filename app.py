@@ -2,4 +2,5 @@
 
 from l1core.dashboard.page import show_page
 
-show_page()
+if __name__ == "__main__":
+    show_page()

@@ -1,6 +1,7 @@
 """Projected-gradient runs to watch, and a picture of one in two dimensions."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from l1core.optim.convergence import DEFAULT_TOL
 from l1core.optim.history import History
 from l1core.optim.newton import NewtonSolver
 from l1core.optim.problem import Problem, make_problem
-from l1core.optim.projected_gradient import descend
+from l1core.optim.projected_gradient import Landscape, descend, plain_steps
 from l1core.optim.threads import single_threaded_blas
 from l1core.progress import Progress, silent
 from l1core.selection.lists import source_weights
@@ -18,7 +19,7 @@ from l1core.selection.scores import row_losses
 from l1core.selection.study import take_columns
 
 _PICTURE_ROWS = 1_000
-_PICTURE_STEPS = 25
+_PICTURE_STEPS = 2_000
 _GRID = 41
 _RIVALS = 12
 _LOOSEST = 6.0
@@ -119,15 +120,13 @@ def two_feature_picture(analysis: Analysis, l1_bound: float) -> TwoFeaturePictur
     # Squared loss is half the squared error.
     n_classes, share = (2, 1.0) if loss == "logistic" else (0, 0.5)
     losses = share * row_losses(scores[..., None], y, n_classes).mean(axis=1)
-    rate = (1.0 if n_classes else 0.25) * min(pairing.bound, 1.0)
-    ends = [descend(pairing.problem, pairing.bound, n + 1, rate).fit for n in range(_PICTURE_STEPS)]
     first, second = (analysis.preparation.columns[columns[place]] for place in (0, rival))
     return TwoFeaturePicture(
         (_name(first.source, first.level), _name(second.source, second.level)),
         pairing.bound,
         axes,
         losses.reshape(_GRID, _GRID),
-        np.array([(0.0, 0.0), *(_point(fit.columns, fit.weights) for fit in ends)]),
+        pairing.iterates(),
         pairing.optimum,
         pairing.loss,
     )
@@ -157,6 +156,17 @@ class _Pairing:
         """Best is a corner, although the second column would have much weight if it could."""
         is_corner = bool(self.optimum[1] == 0)
         return is_corner, abs(self.loose[1]) if is_corner else -abs(self.optimum[1])
+
+    def iterates(self) -> Floats:
+        """Plain steps, the first going a third of the way to the bound, until they arrive."""
+        landscape = Landscape(self.problem, self.bound)
+        rate = self.bound / 3 / np.abs(landscape.start.gradient).sum()
+        points = [np.zeros(2)]
+        for point in islice(plain_steps(landscape, rate), _PICTURE_STEPS):
+            points.append(point.weights)
+            if np.abs(point.weights - self.optimum).sum() < 1e-3 * self.bound:
+                break
+        return np.array(points)
 
     def axes(self) -> tuple[Floats, Floats]:
         """A square that holds the diamond and the loose weights."""

@@ -21,7 +21,7 @@ def show_activity(results: Results) -> None:
         return
     row = st.bottom.container(horizontal=True, vertical_alignment="center", key="activity")
     if not results.awaited:
-        row.markdown("Cancelled. Part of the page is left uncomputed.", width="stretch")
+        row.container().markdown("Cancelled. Part of the page is left uncomputed.")
         row.button("Resume", on_click=jobs.resume, icon=":material/play_arrow:")
         return
     bar = row.container().empty()

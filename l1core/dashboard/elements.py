@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -109,15 +109,24 @@ def numbers(
 
 
 def chart(figure: go.Figure, alt: str, **more: Any) -> None:
-    # With no theme, Streamlit still gives the figure the page's font and text colour.
-    st.plotly_chart(figure, theme=None, config=CONFIG, alt=alt, **more)
+    st.plotly_chart(figure, config=CONFIG, alt=alt, **more)
 
 
-def table(frame: pd.DataFrame, alt: str, most_rows: int = 12, **more: Any) -> None:
-    """Show a frame without its index, scrolling beyond `most_rows`."""
-    height = "content" if len(frame) <= most_rows else int((most_rows + 1.5) * ROW_HEIGHT)
-    more |= {"height": height, "row_height": ROW_HEIGHT, "placeholder": ""}
+def text_table(cells: pd.DataFrame, alt: str, most_rows: int = 12) -> None:
+    """Show a few rows of Markdown. Unlike a grid's, long cells wrap."""
+    st.table(cells, border="horizontal", height=_height(cells, most_rows), hide_index=True, alt=alt)
+
+
+def data_grid(frame: pd.DataFrame, alt: str, most_rows: int = 12, **more: Any) -> None:
+    """Show any values as they are, scrolling beyond `most_rows`."""
+    # A column of mixed types would not reach the browser.
+    frame = frame.astype({name: "str" for name, dtype in frame.dtypes.items() if dtype == "object"})
+    more |= {"height": _height(frame, most_rows), "row_height": ROW_HEIGHT, "placeholder": ""}
     st.dataframe(frame, hide_index=True, alt=alt, **more)
+
+
+def _height(frame: pd.DataFrame, most_rows: int) -> int | Literal["content"]:
+    return "content" if len(frame) <= most_rows else int((most_rows + 1.5) * ROW_HEIGHT)
 
 
 def pending(what: str) -> None:

@@ -11,13 +11,17 @@ from l1core.data.target import Target
 from l1core.report.numbers import figure, fixed
 from l1core.report.sentences import headline
 
-SCORE_HELP = {
+_SCORE_HELP = {
     "AUC": "The chance that a row of the class outranks a row outside it: 0.5 is guessing and 1 is "
     "perfect. It is measured on rows that played no part in choosing or fitting the list.",
     "R²": "The share of the target's variation that is explained: 0 is none and 1 is all. It is "
     "measured on rows that played no part in choosing or fitting the list.",
 }
-_ORIGINS = {"recommended": "recommended", "bound": "set by you", "count": "for your count"}
+_STABLE_HELP = (
+    f"Those chosen again, in the same direction, on at least {STABLE:.0%} of random halves of the "
+    "rows. The others may owe their place to luck, or have a stand-in."
+)
+_ORIGINS = {"recommended": " (recommended)", "bound": " (set by you)", "count": ""}
 _WAITING = "…"
 
 
@@ -29,8 +33,8 @@ def show_header(results: Results) -> None:
     with st.container(gap=None):
         st.subheader(plain(headline(selection)) if selection else _status(results), anchor=False)
         st.caption(plain(_subject(results)))
-    with section(selection is not None):
-        if selection:
+    with section(selection is not None or results.is_training):
+        if selection or results.is_training:
             _figures(results, selection)
     with st.empty():
         _alerts(results)
@@ -68,24 +72,22 @@ def _task(target: Target) -> str:
     return f"{target.name}: {f'{len(target.classes)} classes' if target.classes else 'a number'}"
 
 
-def _figures(results: Results, selection: Selection) -> None:
-    count, name = len(selection.features), selection.score_name
-    score, stable = _WAITING, _WAITING
-    if results.list_has("validation"):
-        score = fixed(selection.score)
-    if results.list_has("stability"):
-        verdicts = selection.stability.table["verdict"]
-        stable = f"{(verdicts == 'stable').sum():,} of {count:,}"
+def _figures(results: Results, selection: Selection | None) -> None:
+    count = score = stable = bound = _WAITING
+    name, origin = "score", ""
+    if selection:
+        count, bound = f"{len(selection.features):,}", figure(selection.l1_bound, 4)
+        name, origin = selection.score_name, _ORIGINS[selection.origin]
+        if results.list_has("validation"):
+            score = fixed(selection.score)
+        if results.list_has("stability"):
+            verdicts = selection.stability.table["verdict"]
+            stable = f"{(verdicts == 'stable').sum():,} of {count}"
     with st.grid(4, min_column_width=100):
-        st.metric("Selected features", f"{count:,}")
-        st.metric(f"Held-out {name}", score, help=SCORE_HELP[name])
-        st.metric(
-            "Stable features",
-            stable,
-            help=f"Those chosen again, in the same direction, on at least {STABLE:.0%} of random "
-            "halves of the rows. The others may owe their place to luck, or have a stand-in.",
-        )
-        st.metric(f"Bound, {_ORIGINS[selection.origin]}", figure(selection.l1_bound, 4))
+        st.metric("Selected features", count)
+        st.metric(f"Held-out {name}", score, help=_SCORE_HELP.get(name))
+        st.metric("Stable features", stable, help=_STABLE_HELP)
+        st.metric(f"Bound{origin}", bound)
 
 
 def _alerts(results: Results) -> None:
@@ -98,11 +100,11 @@ def _alerts(results: Results) -> None:
             "30 seconds. Later starts are quick.",
             icon=":material/hourglass_empty:",
         )
-    elif alerts := [note for note in notes_of(results) if isinstance(note, Alert)]:
+    elif alerts := [note for note in _notes(results) if isinstance(note, Alert)]:
         st.warning(bullets(alerts), icon=":material/warning:")
 
 
-def notes_of(results: Results) -> list[str]:
+def _notes(results: Results) -> list[str]:
     """All the notes that there are so far."""
     if results.selection:
         return results.selection.notes

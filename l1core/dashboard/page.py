@@ -35,12 +35,14 @@ _STYLE = """<style>
   padding-inline: clamp(1rem, 3vw, 3rem); max-width: 96rem;
 }
 [data-testid="stBottomBlockContainer"] { padding-block: 0.5rem; }
-h3, li, p { overflow-wrap: anywhere; }
+[data-testid="stSidebarContent"] { padding-inline: 1rem; }
+h3, li, p { overflow-wrap: break-word; }
+[data-testid="stTable"] :is(td, th) p { font-size: 0.95rem; max-width: 19rem; word-break: normal; }
 </style>"""
 
 
 def show_page() -> None:
-    st.set_page_config("l1core", "🔷", layout="wide", initial_sidebar_state="auto")
+    st.set_page_config("l1core", "🔷", layout="wide", initial_sidebar_state=320)
     st.html(_STYLE)
     results = Results(current_visit())
     with st.sidebar:
@@ -60,14 +62,14 @@ def show_page() -> None:
 def _show_tab(name: str, is_open: bool, results: Results) -> None:
     with_list, regardless = _TABS[name]
     selection = results.selection
-    with section(is_open and selection is not None and with_list is not None):
+    if selection is None and regardless is None and not results.is_training:
+        regardless = show_preview
+    with section(bool(is_open and selection and with_list)):
         if is_open and selection and with_list:
             with_list(results, selection)
-    with section(is_open and (selection is None or regardless is not None)):
+    with section(bool(is_open and regardless)):
         if is_open and regardless:
             regardless(results)
-        elif is_open and selection is None and not results.visit.is_trained:
-            show_preview(results)
 
 
 def _show_refusals(results: Results, place: st.delta_generator.DeltaGenerator) -> None:

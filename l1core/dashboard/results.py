@@ -28,6 +28,8 @@ Result = TypeVar("Result")
 
 PATIENCE = 0.4
 """Seconds that a run waits for its jobs before it draws the page without them."""
+_HEAD_START_CELLS = 20_000_000
+"""Up to this size, training starts unseen while the user checks the target."""
 
 
 class Results:
@@ -48,6 +50,11 @@ class Results:
         """Those of them that leave the open tab with little to show."""
         self.is_cancelled = False
         self._deadline = time.monotonic() + PATIENCE
+
+    @property
+    def is_training(self) -> bool:
+        """Whether a list is on its way."""
+        return self.visit.is_trained and self.selection is None and bool(self.awaited)
 
     def read(self, upload: UploadedFile | None, labels: UploadedFile | None) -> None:
         """Get the table and, if it is a new one, preselect its target."""
@@ -76,6 +83,9 @@ class Results:
             return
         if not visit.is_trained:
             self.dataset = self.fetch("dataset", key, partial(_prepare, table, settings))
+            if self.dataset and table.frame.size <= _HEAD_START_CELLS:
+                early = visit.jobs.get("analysis", key, partial(_analyse, table, settings))
+                visit.jobs.get("head start", key, partial(_recommend_after, early))
             return
         visit.jobs.drop(lambda job: job.slot == "dataset")
         self.analysis = self.fetch("analysis", key, partial(_analyse, table, settings))
@@ -173,7 +183,15 @@ def _prepare(table: Table, settings: Settings, progress: Progress) -> Dataset:
 
 def _analyse(table: Table, settings: Settings, progress: Progress) -> Analysis:
     gc.collect()  # The last analysis refers to itself, and may hold gigabytes.
-    return Analysis(table, settings, progress)
+    analysis = Analysis(table, settings, progress)
+    _ = analysis.path
+    return analysis
+
+
+def _recommend_after(early: Job[Analysis], progress: Progress) -> None:
+    early.over.wait()
+    if early.result is not None:
+        early.result.compute("recommendation", progress)
 
 
 def _select(

@@ -13,15 +13,18 @@ from l1core.dashboard.visit import Visit
 from l1core.data.choices import Label
 from l1core.data.examples import EXAMPLES
 from l1core.data.target import MAX_CLASSES
+from l1core.report.charts.palette import ACCENT, nth_colour
 
+_LOGO = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 124 32" fill="{ACCENT}">
+<path d="M14 3 27 16 14 29 1 16Z" fill-opacity=".25" stroke="{ACCENT}" stroke-width="2"/>
+<circle cx="27" cy="16" r="4" fill="{nth_colour(1)}"/>
+<text x="39" y="25" font-family="sans-serif" font-size="25" font-weight="700">l1core</text></svg>"""
 _TASKS = {"binary": "Two classes", "multiclass": "Several classes", "regression": "A number"}
 
 
 def show_sidebar(results: Results) -> None:
     visit = results.visit
-    with st.container(gap=None):
-        st.title("l1core", anchor=False)
-        st.caption("Which few columns matter, and how surely.")
+    st.logo(_LOGO, size="large")
     with st.container(gap="xsmall"):
         results.read(*_source(visit))
     results.analyse()
@@ -97,7 +100,7 @@ def _target(results: Results) -> None:
         "Target",
         [] if table is None else table.frame.columns.tolist(),
         settings and settings.target,
-        lambda name: name and visit.aim_at(name),
+        lambda name: visit.aim_at(name) if name else None,
         help="The column to predict.",
         placeholder="Choose a column",
     )

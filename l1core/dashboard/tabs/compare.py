@@ -8,11 +8,17 @@ import streamlit as st
 from l1core.analysis.analysis import Analysis
 from l1core.analysis.selection import Selection
 from l1core.dashboard.bound_controls import offered_bounds, slider_end
-from l1core.dashboard.elements import chart, numbers, pending, table
+from l1core.dashboard.elements import chart, data_grid, numbers, pending, plain, text_table
 from l1core.dashboard.results import Results
 from l1core.progress import Progress
-from l1core.report.charts.path import count_chart, held_out_chart, loss_chart, path_chart
-from l1core.report.numbers import figure
+from l1core.report.charts.path import (
+    count_chart,
+    held_out_chart,
+    loss_chart,
+    path_chart,
+    recommendation_of,
+)
+from l1core.report.numbers import figure, fixed
 from l1core.report.spreadsheet import csv_bytes
 from l1core.report.tables import comparison_table
 
@@ -21,9 +27,7 @@ MOST_PINS = 8
 
 def show_comparison(results: Results, selection: Selection) -> None:
     has_curves = results.has("curves", essential=True) and results.has("baselines", essential=True)
-    _path(results, selection)
-    reach = None if st.session_state.get("whole path") else slider_end(results)
-    reach = reach or float(selection.analysis.path.bounds[-1])
+    reach = _path(results, selection)
     with st.card("Side by side", caption="Pin a few bounds to see what each keeps."):
         _side_by_side(results, selection)
     with st.grid(2, min_column_width=340):
@@ -40,27 +44,24 @@ def show_comparison(results: Results, selection: Selection) -> None:
             chart(loss_chart(selection, reach), "The training loss against the bound")
 
 
-def _path(results: Results, selection: Selection) -> None:
+def _path(results: Results, selection: Selection) -> float:
+    """Draw the weights, and return the bound up to which they are drawn."""
+    end = slider_end(results)
+
     def move() -> None:
-        if points := st.session_state[key]["selection"]["points"]:
+        if points := st.session_state["path"]["selection"]["points"]:
             results.visit.ask(l1_bound=float(points[0]["x"]), slider_end=end)
 
-    end, key = slider_end(results), "path"
     caption = "Features enter as the bound loosens. Click anywhere on the chart to move the bound."
-    with st.card("The path of weights", caption=caption):
+    why = "A feature with several levels or classes is drawn at their summed size, with no sign."
+    with st.card("The path of weights", caption=caption, help=why):
         place = st.container()
         is_whole = st.toggle("Show the whole path", key="whole path", persist_state="session")
-        figure = path_chart(
-            selection, float(selection.analysis.path.bounds[-1]) if is_whole else end
-        )
+        reach = max(end, float(selection.analysis.path.bounds[-1]) * is_whole)
         with place:
-            chart(
-                figure,
-                "Weights against the bound",
-                key=key,
-                on_select=move,
-                selection_mode="points",
-            )
+            clicks = {"key": "path", "on_select": move, "selection_mode": "points"}
+            chart(path_chart(selection, reach), "Weights against the bound", **clicks)
+    return reach
 
 
 def _held_out(selection: Selection) -> None:
@@ -103,11 +104,12 @@ def _side_by_side(results: Results, selection: Selection) -> None:
         icon=":material/download:",
     )
     names = [figure(each.l1_bound, 6) + " (current)" * (each is selection) for each in compared]
-    config = {selection.score_name: st.column_config.NumberColumn(format="%.3f"), "List": None}
-    table(frame.assign(Bound=names), "Lists at the pinned bounds", column_config=config)
+    cells = frame.assign(Bound=names).drop(columns="List")
+    cells[selection.score_name] = cells[selection.score_name].map(fixed).replace("n/a", "…")
+    text_table(cells.map(plain), "Lists at the pinned bounds")
     if len(weights := _weights(compared, names)):
         config = dict.fromkeys(weights.columns[1:], st.column_config.NumberColumn(format="%.3f"))
-        table(weights, "Each feature's weight at the pinned bounds", 10, column_config=config)
+        data_grid(weights, "Each feature's weight at the pinned bounds", 10, column_config=config)
 
 
 def _select_all(
@@ -132,9 +134,9 @@ def _weights(compared: list[Selection], names: list[str]) -> pd.DataFrame:
 
 def _landmarks(results: Results, selection: Selection) -> None:
     analysis = selection.analysis
-    recommended = analysis.recommendation.l1_bound if results.has("recommendation") else None
+    recommended = recommendation_of(analysis)
     marks = {
-        "Recommended bound": recommended,
+        "Recommended bound": recommended.bound if recommended else None,
         "Rule of thumb, √features": analysis.rule_of_thumb,
         "The fit stops improving at": analysis.final_bound if results.has("final_bound") else None,
         "The current bound as glmnet's λ": selection.multiplier,
@@ -143,4 +145,4 @@ def _landmarks(results: Results, selection: Selection) -> None:
     st.table(shown, border="horizontal", alt="Landmarks along the bound")
     events = analysis.path.events.rename(columns=str.capitalize)
     config = {"Bound": st.column_config.NumberColumn("Near bound", format="%.3g")}
-    table(events, "The order in which features enter and leave", 6, column_config=config)
+    data_grid(events, "The order in which features enter and leave", 6, column_config=config)

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from l1core.dashboard.elements import bullets, chart, plain, section, table
+from l1core.dashboard.elements import bullets, chart, data_grid, plain, section
 from l1core.dashboard.results import Results
 from l1core.dashboard.tabs.reading import show_reading_options
 from l1core.dashboard.tabs.roles import show_roles
@@ -45,12 +45,10 @@ def _preview(read: Table, target: str | None) -> None:
     rows, columns = read.frame.shape
     names = list(dict.fromkeys(filter(None, [target, *read.frame.columns[:PREVIEW_COLUMNS]])))
     frame = read.frame.iloc[:PREVIEW_ROWS][names]
-    # A column of mixed types would not reach the browser.
-    frame = frame.astype({name: "str" for name in names if frame[name].dtype == object})
     if not isinstance(frame.index, pd.RangeIndex):
         frame.insert(0, made_unique([*names, "row"])[-1], frame.index.to_flat_index().astype(str))
     caption = (
         f"The first {len(frame):,} of {rows:,} rows, and {len(names):,} of {columns:,} columns."
     )
     with st.card("Preview", caption=plain(caption)):
-        table(frame, "The first rows of the table", 6)
+        data_grid(frame, "The first rows of the table", 6)

@@ -30,8 +30,8 @@ def show_exports(results: Results, selection: Selection) -> None:
     results.has("curves")
     with st.grid(4, min_column_width=200):
         for export in (ARCHIVE, *EXPORTS):
-            with st.card(export.title, caption=export.description):
-                st.space("stretch")
+            with st.card(export.title):
+                st.container(height="stretch").caption(export.description)
                 kind = "primary" if export is ARCHIVE else "secondary"
                 download(export, selection, width="stretch", type=kind)
     with st.card("Repeat this result", caption="Run this in the folder that holds the file."):

@@ -59,7 +59,7 @@ def show_roles(results: Results, table: Table, settings: Settings) -> None:
 def _offer_logs(visit: Visit, settings: Settings, dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         text = f"Strongly skewed: {listed(dataset.skewed, 4)}. A log scale often predicts better."
-        st.markdown(plain(text), width="stretch")
+        st.container().markdown(plain(text))
         logged = (*settings.log, *dataset.skewed)
         st.button("Use a log scale", on_click=partial(visit.change, log=logged))
 
@@ -70,7 +70,9 @@ def _editor(visit: Visit, dataset: Dataset, matching: pd.DataFrame) -> None:
     def news(state: Any) -> list[tuple[int, str, Any]]:
         """The edits that the table does not reflect."""
         edits: list[tuple[int, str, Any]] = [
-            (int(row), *edit) for row, some in state["edited_rows"].items() for edit in some.items()
+            (int(row), field, value)
+            for row, cells in state["edited_rows"].items()
+            for field, value in cells.items()
         ]
         return [
             (row, field, new)

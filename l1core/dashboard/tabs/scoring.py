@@ -10,7 +10,7 @@ from streamlit.typing import UploadedFile
 from l1core.analysis.model import Model
 from l1core.analysis.model_file import load_model
 from l1core.analysis.selection import Selection
-from l1core.dashboard.elements import bullets, pending, plain, table
+from l1core.dashboard.elements import bullets, data_grid, pending, plain
 from l1core.dashboard.results import Results
 from l1core.data.notes import Alert, counted, quoted
 from l1core.data.reading import read_table
@@ -38,9 +38,9 @@ def show_scoring(results: Results) -> None:
             with st.container(gap="xsmall"):
                 rows = st.file_uploader("New rows", key=f"new rows-{version}")
                 transpose = st.checkbox("The new file has its features in rows")
-            saved = st.file_uploader(
-                "A saved model.json, in place of the current list", key=f"model-{version}"
-            )
+            with st.container(gap="xsmall"):
+                saved = st.file_uploader("Saved model", key=f"model-{version}")
+                st.caption("A model.json to use in place of the current list.")
         with st.container():
             source = saved or results.selection
             if rows and source:
@@ -88,7 +88,7 @@ def _show_predictions(scored: Scored, source: str) -> None:
     if model.threshold is not None:
         text += f" The threshold for {quoted(model.classes[1])} is {figure(model.threshold)}."
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(plain(text), width="stretch")
+        st.container().markdown(plain(text))
         st.download_button(
             "Download predictions",
             partial(csv_bytes, predictions),
@@ -99,8 +99,6 @@ def _show_predictions(scored: Scored, source: str) -> None:
         )
     if alerts := [note for note in scored.notes if isinstance(note, Alert)]:
         st.warning(bullets(alerts), icon=":material/warning:")
-    shown = predictions.head(PREVIEW_ROWS)
-    mixed = {name: "str" for name, dtype in shown.dtypes.items() if dtype == "object"}
-    table(shown.astype(mixed), "The first predictions", 8)
+    data_grid(predictions.head(PREVIEW_ROWS), "The first predictions", 8)
     if others := [note for note in scored.notes if note not in alerts]:
         st.caption(bullets(others))

@@ -7,107 +7,113 @@ import pandas as pd
 import streamlit as st
 
 from l1core.analysis.selection import Selection
-from l1core.dashboard.elements import chart, choice, fresh_key, plain, table
+from l1core.dashboard.elements import chart, choice, data_grid, plain, section, text_table
 from l1core.dashboard.results import Results
 from l1core.dashboard.tabs.export import download
 from l1core.data.notes import Alert, some
 from l1core.report.charts.features import feature_chart, weight_chart
 from l1core.report.exports import FEATURES
-from l1core.report.numbers import figure
-from l1core.report.sentences import outcome
-from l1core.report.tables import level_table, list_table
+from l1core.report.numbers import distinct_figures, percent
+from l1core.report.tables import level_table, list_table, weight_texts
 
-_WEIGHT = st.column_config.NumberColumn(
-    format="%.3f",
-    width=70,
-    help="The feature's share of the bound, for one standard deviation. With several levels or "
-    "classes it is their summed size, and has no sign.",
+MOST_ROWS = 60
+"""A longer list is whole only in the sortable table, which draws any length quickly."""
+
+_BADGES = {"stable": "blue", "fragile": "orange", "kept": "gray"}
+_KEY = (
+    "**Weight** is the feature's share of the bound; over several levels or classes it has no "
+    "sign. **Effect** is in the data's own units, with the rest of the list held fixed: it shows "
+    "association, not cause. **Stability** is how many random halves of the rows choose the "
+    "feature again. **Stand-ins** are so alike that they could take its place."
 )
-_COLUMNS = {
-    "Direction": st.column_config.TextColumn(help="What more of it, or this level, does."),
-    "Weight": _WEIGHT,
-    "Effect": st.column_config.TextColumn(
-        help="In the data's own units, with the other listed features held fixed. It comes from "
-        "a refit without the bound, and shows association, not cause."
-    ),
-    "Stability": st.column_config.TextColumn(width=70),
-    "Chosen": st.column_config.ProgressColumn(
-        format="percent",
-        min_value=0,
-        max_value=1,
-        width=110,
-        help="How many random halves of the rows choose it again, in the same direction.",
-    ),
-    "Or a stand-in": None,
-    "Stand-ins": st.column_config.TextColumn(
-        help="Columns so alike that they could take its place, with their correlation."
-    ),
-}
 
 
 def show_selection(results: Results, selection: Selection) -> None:
-    results.list_has("stability")
     listed = list_table(selection)
-    if listed.empty:
-        st.markdown("The list is empty. Raise the bound to see which features would come first.")
-    else:
-        _list(results, listed)
+    with st.empty():
+        if listed.empty:
+            st.markdown("The list is empty. Raise the bound to see which features come first.")
+        else:
+            _list(selection, listed.head(MOST_ROWS))
     with st.container(horizontal=True, vertical_alignment="center"):
         neighbours = st.container()
         download(FEATURES, selection, "Download selected features")
-    if not listed.empty:
-        _details(results, selection, listed)
+    with section(not listed.empty):
+        if not listed.empty:
+            _details(results, selection, listed)
+            st.caption(_KEY)
+            with st.expander("All the numbers"):
+                data_grid(_numbers(selection, listed), "The list with its unrounded numbers")
     neighbours.caption(plain(" ".join(_neighbours(results, selection))))
 
 
-def _list(results: Results, listed: pd.DataFrame) -> None:
-    names, visit = listed["Feature"].tolist(), results.visit
+def _list(selection: Selection, listed: pd.DataFrame) -> None:
+    weights = weight_texts(selection)
+    others = selection.table[["copies", "stand_ins"]].head(len(listed)).itertuples(index=False)
+    cells = {
+        "Feature": listed["Feature"].map(plain),
+        "Direction": listed["Direction"].map(plain),
+        "Weight": listed["Feature"].map(weights),
+        "Effect": listed["Effect"].map(plain),
+        "Stability": list(map(_badge, listed["Stability"], listed["Chosen"])),
+        "Stand-ins": [plain(some([*copies, *alike], 2)) for copies, alike in others],
+    }
+    text_table(pd.DataFrame(cells), "The selected features", most_rows=15)
 
-    def clicked(state: st.typing.DataframeState) -> str | None:
-        cells = [row for row, _ in state["selection"]["cells"] if row < len(names)]
-        return names[cells[0]] if cells else None
 
-    def choose() -> None:
-        visit.feature = clicked(st.session_state[key]) or visit.feature
+def _badge(verdict: str, share: float) -> str:
+    words = f"{verdict} {percent(share)}".strip()
+    return f":{_BADGES[verdict]}-badge[{words}]" if verdict else "…"
 
-    key = fresh_key("list", lambda state: clicked(state) not in (None, visit.feature))
-    table(
-        listed,
-        "The selected features",
-        column_config=_COLUMNS,
-        key=key,
-        on_select=choose,
-        selection_mode="single-cell",
-    )
+
+def _numbers(selection: Selection, listed: pd.DataFrame) -> pd.DataFrame:
+    titles = {
+        "coefficient": "Coefficient",
+        "per_sd": "Per standard deviation",
+        "odds_ratio": "Odds ratio",
+        "odds_ratio_per_sd": "Odds ratio per SD",
+    }
+    refit = selection.table.filter(list(titles)).rename(columns=titles)
+    return pd.concat([listed.iloc[:, :3], refit, listed.iloc[:, 4:]], axis=1)
 
 
 def _details(results: Results, selection: Selection, listed: pd.DataFrame) -> None:
     visit, names = results.visit, listed["Feature"].tolist()
     feature = visit.feature if visit.feature and visit.feature in names else names[0]
-    predicted = plain(outcome(selection.analysis.dataset.target))
     with st.grid(2, min_column_width=360):
-        with st.card("Weights", caption=f"How much each feature counts towards {predicted}."):
+        with st.card("Weights", caption="How the bound is shared out."):
             chart(weight_chart(selection), "The weight of each selected feature")
-        with st.card("A closer look", caption="Choose a feature here, or click it in the list."):
+        with st.card("A closer look"):
             choose = partial(setattr, visit, "feature")
             choice("Feature", names, feature, choose, label_visibility="collapsed")
             chart(feature_chart(selection, feature), "The chosen feature against the target")
-            if stand_ins := listed["Stand-ins"][names.index(feature)]:
-                st.caption(plain(f"Could be replaced by {stand_ins}."))
-            levels = level_table(selection)
-            if len(levels := levels[levels["Feature"] == feature]):
-                config = {"Feature": None, "Weight": _WEIGHT}
-                table(levels, "The feature's levels or classes", 6, column_config=config)
+            row, levels = listed.iloc[names.index(feature)], level_table(selection)
+            with st.empty():
+                if row["Stand-ins"]:
+                    st.caption(plain(_replacements(row)))
+            with st.empty():
+                if len(levels := levels[levels["Feature"] == feature]):
+                    weights = levels["Weight"].map("{:+z.3f}".format)
+                    cells = pd.DataFrame({"Effect": levels["Effect"].map(plain), "Weight": weights})
+                    text_table(cells, "The feature's levels or classes", most_rows=6)
+
+
+def _replacements(row: pd.Series) -> str:
+    either = percent(row["Or a stand-in"])
+    often = f" It or one of them is chosen in {either} of the halves." if either else ""
+    return f"Stand-ins, with their correlation: {row['Stand-ins']}.{often}"
 
 
 def _neighbours(results: Results, selection: Selection) -> list[str]:
     """Say over which bounds the list holds, what comes next, and any remark that is no alert."""
-    key = selection.analysis, selection.l1_bound
-    sentences = []
-    if span := results.fetch("range", key, lambda _: selection.bound_range, essential=False):
-        end = "upwards" if math.isinf(span[1]) else f"to {figure(span[1])}"
-        if selection.features:
-            sentences.append(f"The list is the same at bounds from {figure(span[0])} {end}.")
+    key, sentences = (selection.analysis, selection.l1_bound), []
+    if len(selection.table) > MOST_ROWS:
+        sentences.append(f"These are the first {MOST_ROWS}; “All the numbers” has the rest.")
+    span = results.fetch("range", key, lambda _: selection.bound_range, essential=False)
+    if span and selection.features:
+        low, high = distinct_figures(*span)
+        end = "upwards" if math.isinf(span[1]) else f"to {high}"
+        sentences.append(f"The list is the same at bounds from {low} {end}.")
     if len(waiting := selection.next_in_line.head(3)):
         sentences.append(f"Next in line: {some(waiting['feature'])}.")
     remarks = [note for note in selection.notes if note not in selection.analysis.notes]

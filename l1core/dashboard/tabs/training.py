@@ -19,7 +19,7 @@ MOST_OVERLAID = 3
 _STEPS = {False: "Automatic", True: "Fixed learning rate"}
 _CHARTS = {
     "non_zeros": ("Non-zero weights", "It falls as weights land on zero."),
-    "l1_norm": ("L1 norm", "The weights' summed size grows to the bound."),
+    "l1_norm": ("L1 norm", "The summed size of the weights."),
     "loss": ("Loss", "How badly the model fits. Lower is better."),
     "gap": ("Gap", "The loss is proven this close to its best."),
 }
@@ -47,7 +47,7 @@ def _controls(results: Results, selection: Selection) -> None:
     def link(name: str) -> dict[str, Any]:
         return linked(name, getattr(steps, name), partial(change, name))
 
-    with st.grid(3, min_column_width=190, vertical_alignment="top"):
+    with st.container(horizontal=True):
         st.radio(
             "Step",
             list(_STEPS),
@@ -58,34 +58,18 @@ def _controls(results: Results, selection: Selection) -> None:
             "0.01, for 1,000 epochs.",
             **link("is_fixed"),
         )
-        with st.container(gap="xsmall"):
-            rate, epochs = st.columns(2, gap="xsmall", wrap=False)
-            rate.number_input(
-                "Learning rate",
-                1e-9,
-                1e6,
-                steps.learning_rate,
-                0.01,
-                "%g",
-                disabled=not steps.is_fixed,
-                **link("learning_rate"),
-            )
-            epochs.number_input(
-                "Epochs",
-                1,
-                10**6,
-                steps.epochs,
-                1_000,
-                disabled=not steps.is_fixed,
-                **link("epochs"),
-            )
-        with st.container(gap="xsmall"):
-            for label, name, offered in (
-                ("Overlay bounds", "other_bounds", offered_bounds(results)),
-                ("Overlay learning rates", "other_rates", (0.001, 0.01, 0.1, 1.0)),
-            ):
-                values, set_values = getattr(steps, name), partial(change, name)
-                numbers(visit, label, values, offered, set_values, max_selections=MOST_OVERLAID)
+        fixed: dict[str, Any] = {"disabled": not steps.is_fixed, "width": 105}
+        rate = steps.learning_rate
+        st.number_input(
+            "Learning rate", 1e-9, 1e6, rate, 0.01, "%g", **fixed, **link("learning_rate")
+        )
+        st.number_input("Epochs", 1, 10**6, steps.epochs, 1_000, **fixed, **link("epochs"))
+        for label, name, offered in (
+            ("Overlay bounds", "other_bounds", offered_bounds(results)),
+            ("Overlay learning rates", "other_rates", (0.001, 0.01, 0.1, 1.0)),
+        ):
+            values, set_values = getattr(steps, name), partial(change, name)
+            numbers(visit, label, values, offered, set_values, max_selections=MOST_OVERLAID)
 
 
 def _runs(results: Results, selection: Selection) -> list[TrainingRun | None]:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from l1core.analysis.selection import Selection
-from l1core.dashboard.elements import chart, linked, pending, plain, section, table
+from l1core.dashboard.elements import chart, linked, pending, plain, section, text_table
 from l1core.dashboard.results import Results
 from l1core.data.notes import quoted, some
 from l1core.report.charts.features import stability_chart
@@ -19,7 +19,7 @@ def show_validation(results: Results, selection: Selection) -> None:
     results.has("baselines", essential=True)
     with st.card("Held-out results", caption=_how_scored(selection)):
         if is_scored:
-            table(score_table(selection), "Held-out scores of the list and of two baselines")
+            text_table(score_table(selection), "Held-out scores of the list and of two baselines")
         else:
             pending("The scores")
     with section(is_scored):
@@ -83,20 +83,19 @@ def _threshold(results: Results, selection: Selection, threshold: float) -> None
             width=160,
             **linked("threshold", threshold, change),
         )
-        st.markdown(
+        st.container().markdown(
             plain(
                 f"A row is called {positive} above a probability of {figure(threshold)}{why}. "
                 f"That finds {sensitivity:.0%} of {positive} and {specificity:.0%} of {negative}. "
                 "Exported predictions use the same threshold."
-            ),
-            width="stretch",
+            )
         )
         st.button("Reset", on_click=change, args=(None,), disabled=bool(why))
 
 
 def _stability(results: Results, selection: Selection) -> None:
     caption = (
-        f"The list was chosen again on {selection.analysis.settings.subsamples} random halves of "
+        f"The list was chosen again on {selection.analysis.protocol.subsamples} random halves of "
         "the rows. Features that come back are the ones to trust."
     )
     with st.card("Stability", caption=caption):

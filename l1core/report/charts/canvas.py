@@ -18,19 +18,25 @@ CONFIG: Spec = {
 }
 """Give this to whatever draws a figure. It leaves out the button that uploads the chart."""
 
+MARGIN = {"l": 8, "r": 12, "t": 24, "b": 8, "pad": 4}
 CLEAR = "rgba(0,0,0,0)"
 GRID = faded(NEUTRAL, 0.18)
 
-_AXIS: Spec = {"automargin": True, "gridcolor": GRID, "zerolinecolor": faded(NEUTRAL, 0.55)}
+_AXIS: Spec = {
+    "automargin": True,
+    "ticks": "",
+    "gridcolor": GRID,
+    "zerolinecolor": faded(NEUTRAL, 0.55),
+}
 _LEGEND: Spec = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR}
 
 
 def figure(traces: Sequence[Spec], height: int, x: Spec, y: Spec, **layout: Any) -> go.Figure:
     """Put traces on the shared frame."""
     frame = {
-        "template": {},
+        "template": {"layout": {}},
         "height": height,
-        "margin": {"l": 8, "r": 12, "t": 24, "b": 8},
+        "margin": MARGIN,
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "font": {"size": 13},
@@ -45,13 +51,13 @@ def figure(traces: Sequence[Spec], height: int, x: Spec, y: Spec, **layout: Any)
 
 
 def axis(title: str, **options: Any) -> Spec:
-    return {"title": {"text": title, "standoff": 8, "font": {"size": 13}}, **options}
+    return {"title": {"text": title, "standoff": 12, "font": {"size": 13}}, **options}
 
 
 def name_axis(labels: Sequence[str], **options: Any) -> Spec:
     """An axis for places 0, 1, ..., so that names which look like numbers or alike stay apart."""
     places = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "tickmode": "array"}
-    return {**places, "showgrid": False, "zeroline": False, "ticklabelstandoff": 6, **options}
+    return {**places, "showgrid": False, "zeroline": False, **options}
 
 
 def row_axis(labels: Sequence[str]) -> Spec:
@@ -61,7 +67,8 @@ def row_axis(labels: Sequence[str]) -> Spec:
 
 def rows_height(labels: Sequence[str]) -> int:
     """The height of a chart with a row for each label."""
-    return 90 + max(len(labels), 3) * (36 if any("<br>" in label for label in labels) else 28)
+    least = 36 if any("<br>" in label for label in labels) else 26
+    return 90 + max(len(labels) * least, min(len(labels) * 46, 220))
 
 
 def line(x: Iterable[Any], y: Iterable[Any], colour: str, width: float = 2, /, **more: Any) -> Spec:

@@ -12,30 +12,35 @@ from l1core.data.target import Target
 from l1core.report.charts.canvas import Spec, axis, figure, row_axis, rows_height, upright
 from l1core.report.charts.labels import literal, shortened, wrapped
 from l1core.report.charts.palette import NEUTRAL, faded, feature_colour, nth_colour
+from l1core.report.tables import weight_texts
 
 MOST_BARS = 30
 MOST_POINTS = 1_500
 MOST_LEVELS = 15
+_MOST_JITTERED = 300
 
 
 def weight_chart(selection: Selection) -> go.Figure:
-    """Bars of the largest `MOST_BARS` weights."""
+    """The largest `MOST_BARS` weights, by size, since one over several levels has no sign."""
     table = selection.table[~selection.table["kept"]].head(MOST_BARS)
     names, labels = table["feature"].tolist(), [wrapped(name) for name in table["feature"]]
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": table["weight"].tolist(),
+        "x": table["weight"].abs().tolist(),
+        "text": list(map(weight_texts(selection).get, names)),
+        "textposition": "outside",
+        "cliponaxis": False,
         "y": list(range(len(names))),
         "marker": {"color": [feature_colour(selection.analysis, name) for name in names]},
         "hovertext": list(map(literal, names)),
-        "hovertemplate": "%{hovertext}<br>weight %{x:.3g}<extra></extra>",
+        "hovertemplate": "%{hovertext}<br>weight %{text}<extra></extra>",
     }
     rest = len(selection.features) - len(names)
-    title = f"Weight ({rest:,} smaller ones not drawn)" if rest > 0 else "Weight"
-    return figure(
-        [bars], rows_height(labels), axis(title), row_axis(labels), bargap=0.35, barcornerradius=3
-    )
+    title = "Size of weight" + f" ({rest:,} smaller ones not drawn)" * (rest > 0)
+    sizes = axis(title, range=[0, 1.25 * max(table["weight"].abs(), default=1.0)])
+    layout = {"bargap": 0.35, "barcornerradius": 3}
+    return figure([bars], rows_height(labels), sizes, row_axis(labels), **layout)
 
 
 def stability_chart(selection: Selection) -> go.Figure:
@@ -96,7 +101,7 @@ def some_rows(n_rows: int, most: int = MOST_POINTS) -> np.ndarray:
 
 
 def dots(x: np.ndarray, y: np.ndarray, colour: str, **more: object) -> Spec:
-    marker = {"color": faded(colour, 0.7 if len(x) < 200 else 0.4), "size": 6}
+    marker = {"color": faded(colour, 0.7 if len(x) < 60 else 0.4), "size": 6}
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **more}
 
 
@@ -110,15 +115,15 @@ def _boxes(
         labels.append(f"{shortened(group)}<br>{len(mine):,} rows")
         if not len(mine):
             continue
-        shown = mine[some_rows(len(mine), MOST_POINTS // len(order))]
+        shown = mine[some_rows(len(mine), _MOST_JITTERED // len(order))]
         heights = place + jitter.uniform(-0.22, 0.22, len(shown))
         traces.append(dots(shown, heights, colour, hovertemplate="%{x}<extra></extra>"))
         parts = np.quantile(mine, [0, 0.25, 0.5, 0.75, 1])[:, None].tolist()
         box = dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), parts, strict=True))
-        style = {"line": {"color": NEUTRAL, "width": 1.5}, "fillcolor": faded(NEUTRAL, 0.12)}
+        style = {"line": {"color": NEUTRAL, "width": 2}, "fillcolor": faded(NEUTRAL, 0.12)}
         shape = {"type": "box", "orientation": "h", "y": [place], "width": 0.6, "whiskerwidth": 0}
         traces.append(shape | box | style | {"hoverinfo": "skip"})
-    height = max(300, rows_height(labels))
+    height = max(220, rows_height(labels))
     return figure(traces, height, axis(title, zeroline=False), row_axis(labels))
 
 
@@ -127,7 +132,7 @@ def _cloud(values: pd.Series, target: Target, colour: str, title: str) -> go.Fig
     hover = "%{x}, %{y}<extra></extra>"
     cloud = dots(values.to_numpy()[rows], target.values[rows], colour, hovertemplate=hover)
     outcome = axis(shortened(target.name, 36), zeroline=False)
-    return figure([cloud], 320, axis(title, zeroline=False), outcome)
+    return figure([cloud], 280, axis(title, zeroline=False), outcome)
 
 
 def _class_shares(values: pd.Series, levels: list[str], target: Target, colour: str) -> go.Figure:
@@ -150,4 +155,4 @@ def _class_shares(values: pd.Series, levels: list[str], target: Target, colour: 
     whose = f" with {shortened(target.name)} = {shortened(target.positive)}" if is_binary else ""
     shares = axis(f"Share of rows{whose}", tickformat=".0%")
     layout = {"barmode": "stack", "bargap": 0.35, "showlegend": not is_binary}
-    return figure(traces, max(260, rows_height(labels)), shares, row_axis(labels), **layout)
+    return figure(traces, max(220, rows_height(labels)), shares, row_axis(labels), **layout)

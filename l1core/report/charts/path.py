@@ -1,6 +1,8 @@
 """Charts along the bound: the weights, the length of the list, the loss and held-out results."""
 
 import math
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,13 +11,29 @@ from l1core.analysis.analysis import Analysis
 from l1core.analysis.selection import Selection
 from l1core.arrays import Floats
 from l1core.data.notes import counted
-from l1core.report.charts.canvas import CLEAR, Spec, axis, figure, level, line, upright
+from l1core.report.charts.canvas import CLEAR, MARGIN, Spec, axis, figure, level, line, upright
 from l1core.report.charts.labels import shortened
 from l1core.report.charts.palette import ACCENT, NEUTRAL, faded, feature_colour
 
 MOST_LABELS = 16
 _STRIPS = 100
-_TOP = {"l": 8, "r": 12, "t": 40, "b": 8}
+_TOP = MARGIN | {"t": 40}
+
+
+class Recommended(NamedTuple):
+    bound: float
+    n_features: int
+
+
+_recommended: WeakKeyDictionary[Analysis, Recommended] = WeakKeyDictionary()
+
+
+def recommendation_of(analysis: Analysis) -> Recommended | None:
+    """Where the recommendation lies, if it is ready. Asking the analysis costs a fit each time."""
+    if analysis not in _recommended and analysis.is_ready("recommendation"):
+        selection = analysis.recommendation
+        _recommended[analysis] = Recommended(selection.l1_bound, len(selection.features))
+    return _recommended.get(analysis)
 
 
 def bound_reach(analysis: Analysis, bound: float = 0.0) -> float:
@@ -23,8 +41,8 @@ def bound_reach(analysis: Analysis, bound: float = 0.0) -> float:
     path = analysis.path
     gain = path.loss[0] - path.loss
     far = path.bounds[np.argmax((path.n_features >= MOST_LABELS) | (gain >= 0.98 * gain[-1]))]
-    if analysis.is_ready("recommendation"):
-        far = max(far, 1.5 * analysis.recommendation.l1_bound)
+    if recommended := recommendation_of(analysis):
+        far = max(far, 1.5 * recommended.bound)
     far = max(min(far, path.bounds[-1]), min(bound, 1e300)) or 1.0
     unit = 10.0 ** math.floor(math.log10(far))
     return next(step * unit for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15) if step * unit >= far)
@@ -36,7 +54,8 @@ def path_chart(selection: Selection, reach: float | None = None) -> go.Figure:
     reach = reach or bound_reach(analysis, selection.l1_bound)
     bounds, weights = _up_to(analysis, reach, analysis.path.weights)
     names = analysis.path.features
-    drawn = [names[place] for place in np.flatnonzero(weights.any(axis=0))]
+    sizes = np.abs(weights).max(axis=0)
+    drawn = [names[place] for place in np.argsort(-sizes)[: np.count_nonzero(sizes)]]
     listed = [name for name in selection.features if name in drawn]
     named = list(dict.fromkeys([*listed, *drawn]))[:MOST_LABELS]
     others = weights[:, [names.index(name) for name in drawn if name not in named]]
@@ -81,8 +100,8 @@ def held_out_chart(selection: Selection, measure: str | None = None) -> go.Figur
     """
     analysis, measure = selection.analysis, measure or selection.score_name
     marks = {"current": len(selection.features)}
-    if analysis.is_ready("recommendation"):
-        marks["recommended"] = len(analysis.recommendation.features)
+    if recommended := recommendation_of(analysis):
+        marks["recommended"] = recommended.n_features
     curves = analysis.curves[analysis.curves["n_features"] <= max(20, 2 * max(marks.values()))]
     lengths, values, spread = (
         curves[column].to_numpy(float) for column in ("n_features", measure, f"{measure} spread")
@@ -180,8 +199,7 @@ def _end_labels(
             "arrowcolor": feature_colour(analysis, name),
             "arrowwidth": 1.5,
             "arrowhead": 0,
-            "font": {"size": 12, "weight": 600 if name in listed else 400},
-            "opacity": 1 if name in listed else 0.65,
+            "font": {"size": 12, "weight": 700 if name in listed else 400},
         }
         for name, height in zip(names, heights, strict=True)
     ]
@@ -189,8 +207,8 @@ def _end_labels(
 
 def _bound_marks(selection: Selection, reach: float) -> list[Spec]:
     bounds = {"current": selection.l1_bound}
-    if selection.analysis.is_ready("recommendation"):
-        bounds["recommended"] = selection.analysis.recommendation.l1_bound
+    if recommended := recommendation_of(selection.analysis):
+        bounds["recommended"] = recommended.bound
     return _marks({name: bound for name, bound in bounds.items() if bound <= reach})
 
 

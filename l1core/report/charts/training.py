@@ -6,11 +6,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from l1core.analysis.training import TrainingRun, TwoFeaturePicture
+from l1core.arrays import Floats, Ints
 from l1core.report.charts.canvas import Spec, axis, figure, line
 from l1core.report.charts.labels import shortened
 from l1core.report.charts.palette import ACCENT, NEUTRAL, faded, nth_colour
 
 MOST_EPOCHS_DRAWN = 1_000
+_STEPS_DRAWN = 16
 
 
 def history_chart(runs: Sequence[TrainingRun], measure: str) -> go.Figure:
@@ -19,7 +21,7 @@ def history_chart(runs: Sequence[TrainingRun], measure: str) -> go.Figure:
     goal = "converged" if measure == "gap" else "optimum"
     traces: list[Spec] = []
     for place, run in enumerate(runs):
-        epochs, values = _thinned(run.history[measure])
+        epochs, values = _thinned(np.array(run.history[measure], float), MOST_EPOCHS_DRAWN)
         name, colour = _run_name(run, runs), nth_colour(place)
         if measure == "gap":  # A gap of zero has no place on a log scale.
             values = np.maximum(values, run.optimum["gap"] / 100)
@@ -30,8 +32,12 @@ def history_chart(runs: Sequence[TrainingRun], measure: str) -> go.Figure:
         dashes = {"dash": "dash", "name": goal, "showlegend": len(runs) == 1}
         traces.append(line([1, max(longest, 2)], ends, colour, 1.3, hoverinfo="y+name", **dashes))
     scale = {"type": "log", "dtick": 1} if longest > 5 * shortest else {}
-    y = {"type": "log", "exponentformat": "power"} if measure == "gap" else {"rangemode": "tozero"}
-    height = 210 + 20 * len(runs)
+    y = (
+        {"type": "log", "exponentformat": "power"}
+        if measure == "gap"
+        else {"rangemode": "normal" if measure == "loss" else "tozero"}
+    )
+    height = (280 if measure == "gap" else 210) + 20 * len(runs)
     return figure(traces, height, axis("Epoch", showgrid=False, **scale), y, showlegend=True)
 
 
@@ -53,7 +59,7 @@ def diamond_chart(picture: TwoFeaturePicture) -> go.Figure:
     corners = picture.bound * np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
     fill = {"fill": "toself", "fillcolor": faded(ACCENT, 0.18), "hoverinfo": "skip"}
     diamond = line(corners[0], corners[1], ACCENT, name="bound", **fill)
-    x, y = picture.iterates.T.tolist()
+    x, y = _thinned(picture.iterates, _STEPS_DRAWN)[1].T.tolist()
     steps = line(x, y, nth_colour(1), 1.5, mode="lines+markers", name="steps", marker={"size": 5})
     star = {"symbol": "star", "size": 13, "color": nth_colour(5)}
     x, y = picture.optimum[:, None].tolist()
@@ -66,12 +72,12 @@ def diamond_chart(picture: TwoFeaturePicture) -> go.Figure:
     return figure([rings, diamond, steps, best], 300, first, second, showlegend=True)
 
 
-def _thinned(values: list[float]) -> tuple[np.ndarray, np.ndarray]:
+def _thinned(values: Floats, most: int) -> tuple[Ints, Floats]:
     """Of a long run, keep the early epochs densely, as most happens in them."""
     epochs = np.arange(1, len(values) + 1)
-    if len(values) > MOST_EPOCHS_DRAWN:
-        epochs = np.unique(np.geomspace(1, len(values), MOST_EPOCHS_DRAWN).round().astype(int))
-    return epochs, np.asarray(values, dtype=float)[epochs - 1]
+    if len(values) > most:
+        epochs = np.unique(np.geomspace(1, len(values), most).round().astype(np.int64))
+    return epochs, values[epochs - 1]
 
 
 def _run_name(run: TrainingRun, runs: Sequence[TrainingRun]) -> str:
