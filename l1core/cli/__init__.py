@@ -1,9 +1,11 @@
 """The `l1core` command. Each subcommand loads only when it runs, so that help is instant."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from l1core.cli.arguments import parse_arguments
 from l1core.cli.interrupts import on_interrupt
@@ -19,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python's own handler would wait for compiled code, and the compiler swallows its error.
         with on_interrupt(signal.SIG_DFL):
             arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
-            import_module(f"l1core.cli.{arguments.command}").run(arguments)
+            _loaded(arguments.command).run(arguments)
     except InputError as error:
         return _refuse(str(error))
     except MemoryError:
@@ -29,6 +31,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return CLOSED_PIPE
     return 0
+
+
+def _loaded(command: str) -> ModuleType:
+    # The libraries make no garbage as they load, yet searching them for it costs half a second.
+    gc.disable()
+    try:
+        return import_module(f"l1core.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _refuse(reason: str) -> int:

@@ -69,16 +69,18 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 
     def command(name: str, purpose: str, examples: str, usage: str) -> _Parser:
         usage, about = f"%(prog)s {usage}[options]", f"{purpose.capitalize()}."
-        return commands.add_parser(
+        added = commands.add_parser(
             name, help=purpose, usage=usage, description=about, epilog=examples
         )
+        added.register("type", None, _unshielded)
+        return added
 
     purpose = "find the columns that predict a target"
     _add_select(command("select", purpose, _SELECT_EXAMPLES, "FILE --target COLUMN "))
     purpose = "score new rows with an exported model"
     _add_predict(command("predict", purpose, _PREDICT_EXAMPLES, "MODEL.json FILE "))
     command("app", "open the dashboard", _APP_EXAMPLES, "")
-    arguments, others = parser.parse_known_args(argv)
+    arguments, others = parser.parse_known_args(list(map(_shielded, argv)))
     if arguments.command == "app":
         arguments.streamlit_arguments = others
     elif others:
@@ -92,8 +94,18 @@ def given(arguments: argparse.Namespace, choices: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _shielded(word: str) -> str:
+    """Keep older versions of argparse from dropping the value in `--missing=--`."""
+    return f"{word}\0" if word.startswith("--") and word.partition("=")[2] == "--" else word
+
+
+def _unshielded(value: str) -> str:
+    return value.removesuffix("\0")
+
+
 def _text(argument: str) -> str:
     """Recover a name that was typed in UTF-8 under a locale that cannot decode it."""
+    argument = _unshielded(argument)
     with suppress(UnicodeError):
         return argument.encode("utf-8", "surrogateescape").decode()
     return argument

@@ -34,18 +34,20 @@ def _cells_of(character: str) -> int:
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
-def wrapped(text: str, width: int) -> Iterator[str]:
-    """Break text after a comma or at a space, or anywhere in a word that is too long.
+def wrapped(text: str, width: int, *, is_list: bool = False) -> Iterator[str]:
+    """Break text at a space, between a list's items if it can, or in a word that is too long.
 
-    >>> list(wrapped("mean area, worst area", 18)), list(wrapped("收缩压平均值", 8))
-    (['mean area,', 'worst area'], ['收缩压平', '均值'])
+    >>> list(wrapped("mean area, worst area", 18, is_list=True))
+    ['mean area,', 'worst area']
+    >>> list(wrapped("收缩压平均值", 8))
+    ['收缩压平', '均值']
     """
     while cells_filled(text) > width:
         end = filled = 0
         while (filled := filled + _cells_of(text[end])) <= width:
             end += 1
         comma, space = text.rfind(", ", end // 2, end + 1) + 1, text.rfind(" ", 1, end + 1)
-        end = comma or (space if space > 0 else end)
+        end = comma if is_list and comma else space if space > 0 else end
         yield text[:end]
         text = text[end:].removeprefix(" ")
     yield text
@@ -98,7 +100,7 @@ def _row_lines(
     terminal: Terminal, row: list[Cell], widths: list[int], right: Sequence[int]
 ) -> Iterator[str]:
     columns = [
-        [part for line in cell.lines for part in wrapped(line, width)]
+        [part for line in cell.lines for part in wrapped(line, width, is_list=len(row) > 1)]
         for cell, width in zip(row, widths, strict=True)
     ]
     for texts in zip_longest(*columns, fillvalue=""):

@@ -28,6 +28,7 @@ from l1core.report.exports import ARCHIVE, COMMAND, EXPORTS, text_bytes, zip_byt
 from l1core.report.plain import plain_result
 from l1core.selection.requests import check_request
 
+_COLUMN_LISTS = {"keep", "include", "exclude", "categorical", "log"}
 _FILE_NAMES = [export.file_name for export in (*EXPORTS, ARCHIVE)]
 
 
@@ -52,7 +53,9 @@ def run(arguments: Namespace) -> None:
 def _select(arguments: Namespace, progress: ProgressBar) -> Selection:
     progress(0.0, "Reading the table")
     table, target = _table_and_target(arguments)
-    choices = {"target": target} | given(arguments, Settings)
+    choices: dict[str, Any] = {"target": target} | given(arguments, Settings)
+    for option in _COLUMN_LISTS & choices.keys():
+        choices[option] = [name for word in choices[option] for name in _names_in(word, table)]
     if arguments.no_groups:
         choices["groups"] = None
     analysis = Analysis(table, Settings(**choices), progress)
@@ -61,7 +64,14 @@ def _select(arguments: Namespace, progress: ProgressBar) -> Selection:
     )
 
 
-def _table_and_target(arguments: Namespace) -> tuple[Table, Any]:
+def _names_in(word: str, table: Table) -> list[str]:
+    """Take 'age,sex' for two columns, unless it is the name of one."""
+    parts = [part.strip() for part in word.split(",")]
+    is_list = word not in table.frame and any(part in table.frame for part in parts)
+    return parts if is_list else [word]
+
+
+def _table_and_target(arguments: Namespace) -> tuple[Table, str]:
     overrides = reading_overrides(arguments)
     if arguments.example is not None:
         if overrides:

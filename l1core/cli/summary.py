@@ -12,6 +12,7 @@ from l1core.report.sentences import headline
 from l1core.report.tables import effect_lines, list_table, score_table, weight_texts
 
 _VERDICT_STYLES = {"stable": GREEN, "fragile": YELLOW, "kept": DIM}
+_ANY_CHOSEN = "'Any chosen' is how often half-samples choose the feature or a stand-in."
 _MOST_EFFECTS = 4
 _MOST_CLASSES_COUNTED = 6
 
@@ -50,9 +51,9 @@ def _stand_ins(selection: Selection, terminal: Terminal) -> Iterator[str]:
         if row["Stand-ins"]
     ]
     if rows:
-        header = ["Feature", "It or one", "Stand-ins (correlation)"]
+        header = ["Feature", "Any chosen", "Stand-ins (correlation)"]
         yield from table(terminal, rows, header, right=[1])
-        yield from _caption(terminal, captions.STAND_INS)
+        yield from _caption(terminal, _ANY_CHOSEN)
 
 
 def _held_out(selection: Selection, terminal: Terminal) -> Iterator[str]:

@@ -5,8 +5,6 @@ from l1core.data.notes import counted, some
 from l1core.report.numbers import figure
 from l1core.report.sentences import outcome
 
-STAND_INS = "'It or one' is how often the half-samples choose the feature or a stand-in."
-
 
 def data_line(selection: Selection) -> str:
     """Say what was analysed."""

@@ -12,7 +12,7 @@ from l1core.data.options import SEPARATORS, ReadOptions
 from l1core.data.table import Table
 
 _BARE = re.compile(r"[\w./:+-][\w./:+=-]*", re.ASCII)
-_ACTIVE_IN_DOUBLE_QUOTES = re.compile(r"[\"$`\\!%“”„\x00-\x1f\x7f-\x9f]")
+_ACTIVE_IN_DOUBLE_QUOTES = re.compile(r"[\"$`!“”„\x00-\x1f\x7f-\x9f]|\\(\\|$)|%.*%")
 _CONTROLS = re.compile(r"([\x00-\x09\x0b-\x1f\x7f-\x9f]+)")
 _SEPARATOR_NAMES = {mark: name for name, mark in SEPARATORS.items()}
 
@@ -27,7 +27,7 @@ def repeat_command(selection: Selection, file: str | None = None, labels: str | 
     words = ["l1core", "select", *_source(table, file), *_overrides(selection.analysis.settings)]
     words += _overrides(table.options)
     if table.labels_name is not None:
-        words += _option("labels", labels or _path(table.labels_name))
+        words += _option("labels", _path(labels, table.labels_name))
     if selection.origin == "bound":
         words += _option("bound", selection.l1_bound)
     elif selection.origin == "count":
@@ -40,12 +40,14 @@ def repeat_command(selection: Selection, file: str | None = None, labels: str | 
 def _source(table: Table, file: str | None) -> list[str]:
     if table.name in EXAMPLES and table.digest == load_example(table.name).table.digest:
         return _option("example", table.name)
-    return [_quoted(file or _path(table.name))]
+    return [_quoted(_path(file, table.name))]
 
 
-def _path(name: str) -> str:
+def _path(given: str | None, name: str) -> str:
     """Keep a file's name from being taken for an option or a home folder."""
-    return f"./{name}" if name.startswith(("-", "~")) else name
+    path = given or name
+    is_misleading = path != "-" and path.startswith("-" if given else ("-", "~"))
+    return f"./{path}" if is_misleading else path
 
 
 def _overrides(choices: Settings | ReadOptions) -> Iterator[str]:

@@ -54,7 +54,7 @@ small { display: block; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; }
 th, td {
   padding: 9px 20px 9px 0; border-bottom: 1px solid var(--rule);
-  text-align: left; vertical-align: baseline; max-width: 340px;
+  text-align: left; vertical-align: baseline; max-width: 420px;
 }
 th { color: var(--soft); font-size: 13px; font-weight: 600; }
 tr, figure { break-inside: avoid; }

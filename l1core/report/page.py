@@ -30,7 +30,7 @@ def html_report(selection: Selection) -> str:
     sections = {
         "The list": _list,
         "On rows it has not seen": _held_out,
-        "The largest features against the target": _features,
+        "The leading features against the target": _features,
         "Other bounds": _bounds,
         "The data": _data,
         "Methods": _methods,
@@ -71,11 +71,12 @@ def _answer(selection: Selection) -> Iterator[Markup]:
 
 def _list(selection: Selection) -> Iterator[Markup]:
     weights, effects, rows = weight_texts(selection), effect_lines(selection, _MOST_EFFECTS), []
-    for row in list_table(selection).to_dict("records"):
+    listing = list_table(selection)
+    for row in listing.to_dict("records"):
         name, verdict = row["Feature"], row["Stability"]
         colour = feature_colour(selection.analysis, name)
         either = percent(row["Or a stand-in"]) if row["Stand-ins"] else ""
-        stand_ins = [row["Stand-ins"], tag("small", either and f"It or one is chosen in {either}.")]
+        stand_ins = [row["Stand-ins"], tag("small", either and f"It or a stand-in: {either}")]
         rows.append(
             [
                 tag("b", name, look="feature", style=f"--colour:{colour}"),
@@ -88,7 +89,8 @@ def _list(selection: Selection) -> Iterator[Markup]:
     if rows:
         effect = captions.effect_heading(selection)
         header = ["Feature", "Weight", effect, "Stability", "Stand-ins (correlation)"]
-        yield table(header, rows, right=[1])
+        shown = len(header) - (not listing["Stand-ins"].any())
+        yield table(header[:shown], (row[:shown] for row in rows), right=[1])
         yield _caption(captions.list_caption(selection), captions.often_chosen(selection))
     if selection.features:
         bars = chart("Weights", weight_chart(selection))
@@ -113,7 +115,10 @@ def _features(selection: Selection) -> Iterator[Markup]:
 
 
 def _bounds(selection: Selection) -> Iterator[Markup]:
-    yield _facts(bound_facts(selection))
+    facts = bound_facts(selection).items()
+    yield tag(
+        "dl", *(part for label, fact in facts for part in (tag("dt", label), tag("dd", fact)))
+    )
     yield chart("Weights as the bound grows", path_chart(selection))
     yield chart(f"Held-out {selection.score_name} as the list grows", held_out_chart(selection))
 
@@ -133,7 +138,3 @@ def _methods(selection: Selection) -> Iterator[Markup]:
     yield tag("pre", repeat_command(selection))
     digest = selection.analysis.table.digest
     yield _caption(f"Run it in the folder that holds the data, whose digest is {digest}.")
-
-
-def _facts(facts: dict[str, str]) -> Markup:
-    return tag("dl", *(part for k, v in facts.items() for part in (tag("dt", k), tag("dd", v))))

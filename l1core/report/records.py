@@ -5,7 +5,7 @@ import pandas as pd
 from l1core.analysis.model import Model
 from l1core.analysis.selection import Selection
 from l1core.data.columns import columns_of
-from l1core.data.names import made_unique, says_identifier
+from l1core.data.names import made_unique, may_say_identifier, says_identifier
 from l1core.data.screening import screen
 from l1core.data.table import Table
 
@@ -43,6 +43,7 @@ def identifier_columns(model: Model, table: Table) -> list[str]:
     unfit = screen(columns_of(table.frame[others[:_MOST_COLUMNS_SCREENED]]))
     found = {name for name, (kind, _) in unfit.items() if kind == "identifier"}
     # A few rows show no pattern, so there a name has to do.
+    found |= {name for name in others[:1] if may_say_identifier(name)}
     group = model.provenance["settings"].get("groups")
     return [name for name in others if name in found or name == group or says_identifier(name)]
 

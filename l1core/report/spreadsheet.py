@@ -49,6 +49,8 @@ def _csv(frame: pd.DataFrame, protect: Callable[[object], object], line_end: str
     for place, dtype in enumerate(frame.dtypes):
         column = frame.iloc[:, place]
         if dtype.kind == "O" or (dtype.kind in "iu" and (column >= _MOST_EXACT_IN_EXCEL).any()):
-            cells = [protect(cell) for cell in column.tolist()]
-            safe.isetitem(place, pd.array(cells, dtype=object))
+            distinct = column.drop_duplicates().tolist()
+            if changes := {old: new for old in distinct if (new := protect(old)) is not old}:
+                cells = [changes.get(cell, cell) for cell in column.tolist()]
+                safe.isetitem(place, pd.array(cells, dtype=object))
     return safe.to_csv(index=False, lineterminator=line_end)

@@ -63,7 +63,8 @@ def effect_lines(selection: Selection, most: int) -> dict[str, list[str]]:
     lines: dict[str, list[str]] = {name: [] for name in selection.table["feature"]}
     effects = selection.effects[selection.effects["level"] != selection.effects["against"]]
     for row in effects.sort_values("per_sd", key=lambda sd: -sd.abs()).to_dict("records"):
-        lines[row["feature"]].append(_effect(selection, row))
+        if (line := _effect(selection, row)) not in lines[row["feature"]]:
+            lines[row["feature"]].append(line)
     return {
         name: each if len(each) <= most else [*each[: most - 1], f"and {len(each) - most + 1} more"]
         for name, each in lines.items()
@@ -138,6 +139,8 @@ def _effect(selection: Selection, row: _Effect) -> str:
     if not pd.isna(row["level"]):
         if row["level"] == row["against"]:
             return f"{row['level']} is the reference{whose and f' for the odds{whose}'}"
+        if abs(row["per_sd"]) < 1e-9 and (holder := _holder_of_level(selection, row)):
+            return f"{row['level']} is counted under {holder}"
         step, per = 1.0, f"for {row['level']} vs {row['against']}"
     elif row["log"]:
         step, per = math.log(2), "per doubling"
@@ -149,6 +152,15 @@ def _effect(selection: Selection, row: _Effect) -> str:
         return f"{signed(change)} {per}"
     with np.errstate(over="ignore"):
         return f"odds{whose} ×{figure(float(np.exp(change)))} {per}"
+
+
+def _holder_of_level(selection: Selection, row: _Effect) -> str | None:
+    """Name the feature that carries the effect of a level which marks the very same rows."""
+    columns = selection.analysis.preparation.columns
+    for repeat, holder in selection.analysis.shared_levels.items():
+        if (columns[repeat].source, columns[repeat].level) == (row["feature"], row["level"]):
+            return columns[holder].source
+    return None
 
 
 def _round_step(values: pd.Series) -> float:
