@@ -3,8 +3,9 @@
     python benchmarks/reading.py            # the usual sizes
     python benchmarks/reading.py --large    # also 500 x 50,000 and 1,000,000 x 50
 
-Times are CPU seconds, the best of three. Memory is the growth of a fresh process's peak resident
-size, so it needs Linux or macOS; its budget is four times the float64 matrix, plus the file.
+Times are CPU seconds, the best of three. "Tuned" is `read_csv(low_memory=False)`, which is faster
+on wide files. Memory is the growth of a fresh process's peak resident size, so it needs Linux or
+macOS; its budget is four times the float64 matrix, plus the file.
 """
 
 import argparse
@@ -85,8 +86,9 @@ def measure(path):
     rows = np.random.default_rng(0).permutation(len(matrix))
     held_out, train = map(np.sort, np.split(rows, [len(rows) // 5]))
     fold = best_time(partial(dataset.prepare, train, held_out))
-    bare = best_time(partial(pd.read_csv, path, low_memory=False))
-    return bare, best_time(partial(prepare, path)), memory, fold
+    bare = best_time(partial(pd.read_csv, path))
+    tuned = best_time(partial(pd.read_csv, path, low_memory=False))
+    return bare, tuned, best_time(partial(prepare, path)), memory, fold
 
 
 def in_fresh_process(function, *arguments):
@@ -98,16 +100,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--large", action="store_true", help="add the largest sizes")
     cases = USUAL + LARGE * parser.parse_args().large
-    print("| Cells | Shape | read_csv | Ours | Ratio | Memory, of budget | One fold |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Cells | Shape | read_csv | Ours | Ratio | To tuned | Memory, of budget | One fold |")
+    print("|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for kind, rows, columns in cases:
             in_fresh_process(write_table, path, kind, rows, columns)
-            bare, ours, memory, fold = in_fresh_process(measure, path)
+            bare, tuned, ours, memory, fold = in_fresh_process(measure, path)
             print(
                 f"| {kind} | {rows:,} x {columns:,} | {bare:.2f} s | {ours:.2f} s "
-                f"| {ours / bare:.1f} | {memory:.0%} | {fold * 1000:.0f} ms |",
+                f"| {ours / bare:.1f} | {ours / tuned:.1f} | {memory:.0%} "
+                f"| {fold * 1000:.0f} ms |",
                 flush=True,
             )
 

@@ -72,7 +72,9 @@ def first_lines(text: IO[str], skip: int) -> list[str]:
         lines.append(line.lstrip("\ufeff") if len(lines) >= skip else "\n")
         size += len(lines[-1])
         count = len(lines) - skip
+        # Titles and comments are short, so a few very long lines are sure to hold data.
         enough = size > _SAMPLE_CHARACTERS and count >= 20 and line[0] not in "#!"
+        enough |= size > 4 * _SAMPLE_CHARACTERS and count >= 8
         if enough or count >= _SAMPLE_LINES or size > limits.MAX_LINE_BYTES:
             break
     start = next((line.strip() for line in lines if line.strip()), "")

@@ -151,12 +151,15 @@ def _read_rows(
 def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
     """Join the parser's separate columns of numbers: each later step pays for every piece."""
     kinds = np.array([dtype.kind for dtype in part.dtypes])
-    pieces = [part.loc[:, (kinds != "f") & (kinds != "i")]]
-    for kind in "fi":
-        same = part.loc[:, kinds == kind]
-        pieces.append(pd.DataFrame(same.to_numpy(), same.index, same.columns, copy=False))
-    joined: pd.DataFrame = pd.concat(pieces, axis=1)
-    return joined.reindex(columns=part.columns)
+    odd = np.flatnonzero(kinds != max("fi", key=lambda kind: np.count_nonzero(kinds == kind)))
+    if len(odd) > 20:
+        return part.copy()  # This joins them too, but takes more time and memory.
+    positions: list[Any] = odd.tolist()
+    taken = {position: part.pop(position) for position in positions}
+    joined = pd.DataFrame(part.to_numpy(), part.index, part.columns, copy=False)
+    for position, column in taken.items():
+        joined.insert(position, position, column)
+    return joined
 
 
 def _typing(columns: range, as_text: set[int]) -> dict[str, Any]:

@@ -106,12 +106,7 @@ def _encoding(
     rows = len(columns.numbers)
     common = (np.count_nonzero(labels.counts >= min_level_rows(rows)) for labels in categories)
     limits.check_matrix(rows, len(names) + int(sum(common)))
-    numbers = np.empty((len(names), rows))
-    if columns.places:
-        places = [columns.places.get(name, 0) for name in names]
-        columns.numbers.T.take(places, axis=0, out=numbers, mode="clip")
-    for name, values in computed.items():
-        numbers[names.index(name)] = values
+    numbers = _number_rows(names, computed, columns)
     incomplete = np.flatnonzero(np.isnan(numbers.min(axis=1)))
     sizes = np.array([len(labels.levels) + 2 for labels in categories], dtype=np.int64)
     starts = np.cumsum(sizes) - sizes
@@ -120,6 +115,19 @@ def _encoding(
         slots[place] = starts[place] + labels.codes % (len(labels.levels) + 1)
     slot_sources = np.repeat(np.flatnonzero(~is_number), sizes)
     return Encoding(numbers, np.flatnonzero(is_number), incomplete, slots, starts, slot_sources)
+
+
+def _number_rows(names: list[str], computed: dict[str, Floats], columns: Columns) -> Floats:
+    places = [columns.places.get(name, 0) for name in names]
+    if places and not computed and places[-1] - places[0] + 1 == len(places):
+        return columns.numbers.T[places[0] : places[-1] + 1]  # The usual case needs no copy.
+    numbers = np.empty((len(names), len(columns.numbers)))
+    if columns.places:
+        columns.numbers.T.take(places, axis=0, out=numbers, mode="clip")
+    for row, name in enumerate(names):
+        if name in computed:
+            numbers[row] = computed[name]
+    return numbers
 
 
 def skewed_sources(sources: Sources) -> tuple[str, ...]:
