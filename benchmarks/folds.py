@@ -56,8 +56,8 @@ def main() -> None:
         selectors = (L1BallSelector(loss=case.loss, n_jobs=jobs) for jobs in (1, 2))
         alone, paired = (best_time(partial(each.fit, case.X, case.y))[0] for each in selectors)
         print(
-            f"| {case.name} | {theirs:.2f} s | {one:.3f} s | {theirs / one:.1f}× | {one / two:.2f}× "
-            f"| {alone:.2f} s | {alone / paired:.2f}× |",
+            f"| {case.name} | {theirs:.2f} s | {one:.3f} s | {theirs / one:.1f}× "
+            f"| {one / two:.2f}× | {alone:.2f} s | {alone / paired:.2f}× |",
             flush=True,
         )
 

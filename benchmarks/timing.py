@@ -8,9 +8,9 @@ Result = TypeVar("Result")
 
 
 def best_time(call: Callable[[], Result], seconds: float = 1.0) -> tuple[float, Result]:
-    """Repeat a call for about `seconds`, and at least twice; return its best time and result."""
+    """Make a call, then repeat it for about `seconds`; return its best time and result."""
     times: list[float] = []
-    while len(times) < 2 or sum(times) < seconds:
+    while len(times) < 2 or sum(times[1:]) < seconds:
         start = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - start)

@@ -3,13 +3,11 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from numba.core import event
+from contextlib import AbstractContextManager
 
 from l1core.cli.layout import cells_filled, wrapped
 from l1core.cli.terminal import Terminal
+from l1core.optim.kernels.compiling import when_compiling
 
 COMPILING = "Compiling the solver. This happens once, and takes up to half a minute."
 
@@ -40,20 +38,8 @@ class ProgressBar:
             bar = ("━" * round(share * _BAR_CELLS)).ljust(_BAR_CELLS, "─")
             self._draw(f"{bar} {share:4.0%}  {activity}{self.detail}")
 
-    @contextmanager
-    def announcing_compilation(self) -> Iterator[None]:
-        """Say so whenever numba finds nothing in its cache."""
-        draw = self._draw
-
-        class Announcer(event.Listener):
-            def on_start(self, event: object) -> None:
-                draw(COMPILING)
-
-            def on_end(self, event: object) -> None:
-                pass
-
-        with event.install_listener("numba:compile", Announcer()):
-            yield
+    def announcing_compilation(self) -> AbstractContextManager[object]:
+        return when_compiling(lambda: self._draw(COMPILING))
 
     def _draw(self, text: str) -> None:
         if not self._terminal.is_live:

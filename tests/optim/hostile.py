@@ -95,7 +95,7 @@ def judge_path(task, X, bounds):
 
 
 def _free_columns_separate(task):
-    block = task.design[:, task.free] / np.linalg.norm(task.design[:, task.free], axis=0)
+    block = np.linalg.qr(task.design[:, task.free]).Q
     rows, wrong = np.nonzero(task.targets == 0)
     contrasts = np.eye(task.targets.shape[1])[wrong] - task.targets[rows]
     margins = (block[rows, :, None] * contrasts[:, None, :]).reshape(len(rows), -1)

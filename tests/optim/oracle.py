@@ -44,7 +44,8 @@ class Task:
 
     def scores(self, coef, intercept):
         model = np.column_stack([np.atleast_2d(coef), np.atleast_1d(intercept)])
-        return (self.design.astype(np.longdouble) @ model.T).astype(float)
+        scores = self.design.astype(np.longdouble) @ model.T
+        return (scores - scores[:, :1] * (self.outputs > 1)).astype(float)
 
     def derivatives(self, scores):
         """The mean loss, its derivatives by the scores, and each row's Hessian."""

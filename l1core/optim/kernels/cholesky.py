@@ -87,7 +87,8 @@ def finish_row(factor: Floats, size: int, staged: int, done: int) -> float:
     if diagonal <= 0:
         row[size] = 0.0
         return 0.0
-    novelty = max(1 - dot(row[:size], row) / diagonal, _LEAST_PIVOT)
+    # A negative pivot shows how large the rounding error is; a smaller one would magnify it.
+    novelty = max(abs(1 - dot(row[:size], row) / diagonal), _LEAST_PIVOT)
     row[size] = 1 / math.sqrt(novelty * diagonal)
     return novelty
 

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -48,3 +50,17 @@ def entry_point(function: Function) -> Function:
     # function, so a digest of every kernel in that name covers the callees too.
     function.__qualname__ += f"_{_DIGEST}"
     return _compile(function, nogil=True, cache=True)
+
+
+def when_compiling(announce: Callable[[], None]) -> AbstractContextManager[object]:
+    """Within this context, call `announce` whenever a kernel is not found in the cache."""
+
+    class Announcer(event.Listener):
+        def on_start(self, event: object) -> None:
+            announce()
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    listening: AbstractContextManager[object] = event.install_listener("numba:compile", Announcer())
+    return listening

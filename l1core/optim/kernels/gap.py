@@ -56,7 +56,7 @@ def free_gap(state: State, bound: float) -> float:
         for i in range(size):
             column = state.working.column[i]
             score_change += abs(step[i]) * (X.norms[column] if column < len(X.norms) - 1 else 1.0)
-        if score_change > 0.5 and decrement**2 > _ROUNDING * tally.loss:
+        if score_change > 0.5 and decrement**2 > _ROUNDING:
             return np.inf  # The corrected probabilities might leave [0, 1].
     return decrement * (decrement + 2 * bound * tally.largest_norm * math.sqrt(stiffest))
 

@@ -102,7 +102,10 @@ def aim(state: State, bound: float) -> None:
         for i in range(size):
             slope[i] = (1 - length) * slope[i + (i >= leaving)]
     norm = dot(sign[:size], target)
-    if norm > bound:
+    if not np.isfinite(norm):  # The factor is too near singular: stay, and make a new one.
+        set_scaled(target[: tally.n_working], 1.0, working.weight)
+        tally.multiplier, tally.waste = 0.0, np.inf
+    elif norm > bound:
         set_scaled(target[tally.n_free : size], bound / norm, target[tally.n_free :])
 
 
