@@ -13,7 +13,7 @@ from l1core.report.tables import effect_lines, list_table, score_table, weight_t
 
 _VERDICT_STYLES = {"stable": GREEN, "fragile": YELLOW, "kept": DIM}
 _ANY_CHOSEN = "'Any chosen' is how often half-samples choose the feature or a stand-in."
-_MOST_EFFECTS = 4
+_MOST_EFFECTS = 5
 _MOST_CLASSES_COUNTED = 6
 
 

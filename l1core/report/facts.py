@@ -19,7 +19,7 @@ def bound_facts(selection: Selection) -> dict[str, str]:
         "Same list": _range(*selection.bound_range),
         "Order of entry": _events(selection),
         "Next in line": ", ".join(f"{name} (near {figure(at, 2)})" for name, at in upcoming),
-        "No change beyond": figure(analysis.final_bound),
+        "No change beyond": f"{figure(analysis.final_bound)}, where the fit stops improving",
         "Rule of thumb": _rule_of_thumb(selection),
         "glmnet λ": f"{figure(selection.multiplier, 4)} (on standardised data)",
         "Certificate": f"the loss, {figure(selection.loss, 6)}, is within {selection.gap:.1g} of "
@@ -50,6 +50,10 @@ def _events(selection: Selection) -> str:
 def _rule_of_thumb(selection: Selection) -> str:
     analysis = selection.analysis
     path, bound = analysis.path, analysis.rule_of_thumb
+    rule = f"√{analysis.n_candidates} = {figure(bound)}"
+    if bound > analysis.final_bound:
+        return f"{rule} lies beyond that"
     count = int(path.n_features[path.bounds.searchsorted(bound, "right") - 1])
-    about = "at least" if bound > path.bounds[-1] and not path.is_complete else "about"
-    return f"√{analysis.n_candidates} = {figure(bound)} gives {about} {counted(count, 'feature')}"
+    if bound > path.bounds[-1]:
+        return f"{rule} lies beyond the bound that gives {counted(count, 'feature')}"
+    return f"{rule} gives about {counted(count, 'feature')}"

@@ -57,7 +57,7 @@ def _answer(selection: Selection) -> Iterator[Markup]:
     spread = selection.validation.measures["spread"].iloc[0]
     figures = [
         ("Features", f"{count:,}", f"of {counted(selection.analysis.n_candidates, 'candidate')}"),
-        (f"Held-out {name}", fixed(selection.score), f"± {fixed(spread)} over the folds"),
+        (f"Held-out {name}", fixed(selection.score), f"± {fixed(spread)} over folds"),
         (f"{name} with all features", fixed(everything), "with a tuned ridge"),
         ("Stable features", f"{stable:,}", f"of the {count:,} listed"),
     ]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from l1core.analysis.selection import Selection
 from l1core.data.notes import counted, some
+from l1core.data.numerals import spell
 from l1core.data.target import Target
 from l1core.report.numbers import figure, fixed
 
@@ -72,6 +73,10 @@ def _data(selection: Selection) -> Iterator[str]:
         f"{counted(protocol.candidates, 'candidate feature')} in {protocol.rows:,} "
         f"observations{subjects}, using l1core {protocol.version}."
     )
+    if codes := selection.analysis.dataset.missing_codes:
+        yield f"Where {some(map(spell, codes))} appeared as a code, the value counted as missing."
+    if left_out := len(selection.analysis.table.frame) - protocol.rows:
+        yield f"The analysis left out {counted(left_out, 'observation')} with no value to predict."
 
 
 def _preparation(selection: Selection) -> Iterator[str]:
@@ -110,21 +115,23 @@ def _fit(selection: Selection) -> Iterator[str]:
 
 
 def _choice(selection: Selection) -> Iterator[str]:
-    protocol = selection.analysis.protocol
+    protocol, count = selection.analysis.protocol, len(selection.features)
+    test = (
+        "a permutation test of the largest gradient at zero weights (up to "
+        f"{protocol.permutations} permutations, at the {protocol.signal_level:.0%} level)"
+    )
     if selection.origin == "bound":
         yield "The bound was set by the analyst."
     elif selection.origin == "count":
         wanted = counted(selection.requested_features or 0, "feature")
         yield f"The bound was searched for to give {wanted}, a number set by the analyst."
+    elif selection.no_signal:
+        yield f"To be recommended, a list had to pass {test} and to lower the held-out loss."
     else:
         yield (
-            "The list was to be empty unless a permutation test of the largest gradient at zero "
-            f"weights (up to {protocol.permutations} permutations) was significant at the "
-            f"{protocol.signal_level:.0%} level and some list improved on the held-out loss of "
-            "none. Otherwise the lists along the path of bounds were compared by cross-validating "
-            f"their refits, and the bound was chosen to give {protocol.rule}."
+            f"After {test} had shown signal, the lists along the path of bounds were compared by "
+            f"cross-validating their refits, and the bound was chosen to give {protocol.rule}."
         )
-    count = len(selection.features)
     yield f"This selected {counted(count, 'feature') if count else 'no feature'}."
 
 

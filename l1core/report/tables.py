@@ -28,7 +28,7 @@ def list_table(selection: Selection) -> pd.DataFrame:
             "Feature": selection.table["feature"],
             "Direction": [_direction(selection, row) for row in rows],
             "Weight": selection.table["weight"],
-            "Effect": [_effect(selection, row) for row in rows],
+            "Effect": [_effect_by_class(selection, row) for row in rows],
             "Stability": stability["verdict"].fillna("").mask(selection.table["kept"], "kept"),
             "Chosen": stability["same_sign"],
             "Or a stand-in": stability["with_stand_ins"],
@@ -43,7 +43,7 @@ def level_table(selection: Selection) -> pd.DataFrame:
     """Return Feature, Weight and Effect for each level and class of features that have several."""
     effects = selection.effects
     several = effects[effects["feature"].duplicated(keep=False)].reset_index(drop=True)
-    texts = [_effect(selection, row) for row in several.to_dict("records")]
+    texts = [_effect_by_class(selection, row) for row in several.to_dict("records")]
     return pd.DataFrame(
         {"Feature": several["feature"], "Weight": several["weight"], "Effect": texts}
     )
@@ -59,16 +59,16 @@ def weight_texts(selection: Selection) -> dict[str, str]:
 
 
 def effect_lines(selection: Selection, most: int) -> dict[str, list[str]]:
-    """Put each feature's effects in words, the largest first: one for each level and class."""
-    lines: dict[str, list[str]] = {name: [] for name in selection.table["feature"]}
+    """Put each feature's effects in words: one for each level and class, or only the largest."""
     effects = selection.effects[selection.effects["level"] != selection.effects["against"]]
-    for row in effects.sort_values("per_sd", key=lambda sd: -sd.abs()).to_dict("records"):
-        if (line := _effect(selection, row)) not in lines[row["feature"]]:
-            lines[row["feature"]].append(line)
-    return {
-        name: each if len(each) <= most else [*each[: most - 1], f"and {len(each) - most + 1} more"]
-        for name, each in lines.items()
-    }
+    lines = {}
+    for name, own in effects.groupby("feature", sort=False):
+        room = most if len(own) <= most else most - 1
+        shown = own[own["per_sd"].abs().rank(method="first", ascending=False) <= room]
+        rest = [f"and {len(own) - room} smaller ones"] if len(own) > room else []
+        texts = [_effect_by_class(selection, row) for row in shown.to_dict("records")]
+        lines[str(name)] = texts + rest
+    return lines
 
 
 def score_table(selection: Selection) -> pd.DataFrame:
@@ -129,16 +129,18 @@ def _direction(selection: Selection, row: _Effect) -> str:
     if not pd.isna(row["level"]):
         word = f"{row['level']} {word}"
     is_multiclass = selection.analysis.dataset.target.task == "multiclass"
-    return f"{word} {row['class']}" if is_multiclass else word
+    return f"{word} {_class_name(row['class'])}" if is_multiclass else word
+
+
+def _class_name(label: object) -> str:
+    return str(label) if any(map(str.isalpha, str(label))) else f"class {label}"
 
 
 def _effect(selection: Selection, row: _Effect) -> str:
-    """Put a coefficient of the refit in words, such as 'odds ×1.31 per 0.01'."""
-    task = selection.analysis.dataset.target.task
-    whose = f" of {row['class']}" if task == "multiclass" else ""
+    """Put a coefficient of the refit in words, such as 'odds ×1.31 per 0.01 units'."""
+    if row["level"] == row["against"]:
+        return f"{row['level']} is the reference"
     if not pd.isna(row["level"]):
-        if row["level"] == row["against"]:
-            return f"{row['level']} is the reference{whose and f' for the odds{whose}'}"
         if abs(row["per_sd"]) < 1e-9 and (holder := _holder_of_level(selection, row)):
             return f"{row['level']} is counted under {holder}"
         step, per = 1.0, f"for {row['level']} vs {row['against']}"
@@ -148,10 +150,15 @@ def _effect(selection: Selection, row: _Effect) -> str:
         step = _round_step(selection.analysis.dataset.values(row["feature"]))
         per = "per unit" if step == 1 else f"per {figure(step)} units"
     change = row["coefficient"] * step
-    if task == "regression":
+    if selection.analysis.dataset.target.task == "regression":
         return f"{signed(change)} {per}"
     with np.errstate(over="ignore"):
-        return f"odds{whose} ×{figure(float(np.exp(change)))} {per}"
+        return f"odds ×{figure(float(np.exp(change)))} {per}"
+
+
+def _effect_by_class(selection: Selection, row: _Effect) -> str:
+    is_multiclass = selection.analysis.dataset.target.task == "multiclass"
+    return f"{_class_name(row['class'])}: " * is_multiclass + _effect(selection, row)
 
 
 def _holder_of_level(selection: Selection, row: _Effect) -> str | None:

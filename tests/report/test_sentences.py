@@ -90,3 +90,11 @@ def test_the_methods_follow_the_settings(frame):
     recommended = methods_paragraph(select_features(frame, "y", **choices))
     assert "nested cross-validation" in recommended
     assert "analyst" not in recommended
+
+
+def test_the_methods_own_up_to_missing_values(frame):
+    frame.loc[:4, "b"], frame.loc[10:11, "y"] = -999, np.nan
+    methods = methods_paragraph(select_features(frame, "y", exclude="a"))
+    assert "Where -999 appeared as a code" in methods
+    assert "left out 2 observations" in methods
+    assert "shown signal" not in methods

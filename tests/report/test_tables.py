@@ -70,6 +70,16 @@ def test_effects_are_in_round_steps_of_the_datas_units():
     assert signs == {"tiny": "+", "huge": "-", "flag": "+", "size": "+", "site": "0"}
 
 
+def test_of_many_classes_the_largest_effects_are_shown_in_order():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 5, 500)
+    frame = pd.DataFrame({"x": y + rng.normal(size=500), "y": y})
+    low, high, rest = effect_lines(select_features(frame, "y", l1_bound=1), 3)["x"]
+    assert re.fullmatch(r"class 0: odds ×0\.\d+ per unit", low)
+    assert re.fullmatch(r"class 4: odds ×[1-9][\d.]* per unit", high)
+    assert rest == "and 3 smaller ones"
+
+
 def test_a_level_that_two_features_share_points_to_its_holder():
     rng = np.random.default_rng(0)
     line = rng.choice(["none", "copper", "fibre"], 900, p=[0.2, 0.4, 0.4])
