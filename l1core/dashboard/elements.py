@@ -60,10 +60,24 @@ def fresh_key(name: str, is_stale: Callable[[Any], bool]) -> str:
     return f"{name}-{versions[name]}"
 
 
+def when_changed(key: str, shown: object, change: Callable[[Any], object]) -> dict[str, Any]:
+    """The arguments with which a widget, now showing `shown`, reports the user's changes only.
+
+    Streamlit also calls back when the browser repeats the value of a widget that has just left.
+    """
+
+    def report() -> None:
+        nonlocal shown
+        if (value := st.session_state.get(key, shown)) != shown:
+            shown = value
+            change(value)
+
+    return {"key": key, "on_change": report}
+
+
 def linked(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that tie a widget, whose default is `value`, to state kept elsewhere."""
-    key = fresh_key(name, lambda shown: shown != value)
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    return when_changed(fresh_key(name, lambda shown: shown != value), value, change)
 
 
 def choice(
@@ -74,11 +88,21 @@ def choice(
     **more: Any,
 ) -> None:
     """A linked select box. A mapping gives each option's wording."""
-    values = list(options)
-    wording: Callable[[Any], str] = options.__getitem__ if isinstance(options, Mapping) else str
+    values, name = list(options), label
+    wording: Callable[[Any], str] = str
+    if isinstance(options, Mapping):
+        # The browser answers with the wording, so other wording needs another widget.
+        wording, name = (
+            lambda value: options.get(value, value),
+            f"{label} {hash(tuple(options.values()))}",
+        )
+
+    def choose(chosen: Any) -> None:
+        if chosen in values or (chosen is not None and more.get("accept_new_options")):
+            change(chosen)
+
     index = values.index(value) if value in values else None
-    # Other options make another widget, lest a late answer be taken for one of these.
-    link = linked(f"{label} {hash(tuple(values))}", None if index is None else value, change)
+    link = linked(name, None if index is None else value, choose)
     st.selectbox(label, values, index, wording, **link, **more)
 
 

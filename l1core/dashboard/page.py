@@ -37,6 +37,7 @@ _STYLE = """<style>
 [data-testid="stBottomBlockContainer"] { padding-block: 0.5rem; }
 [data-testid="stSidebarContent"] { padding-inline: 1rem; }
 h3, li, p { overflow-wrap: break-word; }
+[data-testid="stTable"] :is(td, th) { padding-block: 0.4rem; }
 [data-testid="stTable"] :is(td, th) p { font-size: 0.95rem; max-width: 19rem; word-break: normal; }
 </style>"""
 

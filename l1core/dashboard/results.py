@@ -11,6 +11,7 @@ from streamlit.typing import UploadedFile
 from l1core.analysis import analysis as whole
 from l1core.analysis import selection as one
 from l1core.analysis.analysis import Analysis
+from l1core.analysis.cache import Cache
 from l1core.analysis.selection import Selection
 from l1core.analysis.settings import Settings
 from l1core.dashboard.jobs import Job
@@ -30,6 +31,9 @@ PATIENCE = 0.4
 """Seconds that a run waits for its jobs before it draws the page without them."""
 _HEAD_START_CELLS = 20_000_000
 """Up to this size, training starts unseen while the user checks the target."""
+
+_examples = Cache()
+"""The examples' analyses under default settings: all that visitors share."""
 
 
 class Results:
@@ -81,14 +85,17 @@ class Results:
         visit.jobs.drop(lambda job: _is_outdated(job, table, settings))
         if table is None or settings is None:
             return
+        work = partial(_analyse, table, settings)
+        if not self.is_upload and settings == Settings(load_example(visit.example).target):
+            work = partial(_examples.get, table, work)
         if not visit.is_trained:
             self.dataset = self.fetch("dataset", key, partial(_prepare, table, settings))
             if self.dataset and table.frame.size <= _HEAD_START_CELLS:
-                early = visit.jobs.get("analysis", key, partial(_analyse, table, settings))
+                early = visit.jobs.get("analysis", key, work)
                 visit.jobs.get("head start", key, partial(_recommend_after, early))
             return
         visit.jobs.drop(lambda job: job.slot == "dataset")
-        self.analysis = self.fetch("analysis", key, partial(_analyse, table, settings))
+        self.analysis = self.fetch("analysis", key, work)
         if self.analysis is None:
             return
         self.dataset = self.analysis.dataset

@@ -1,5 +1,6 @@
 """The sidebar: the table, the target, the bound and Train."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -7,7 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
 from l1core.dashboard.bound_controls import show_bound_controls
-from l1core.dashboard.elements import choice, linked, section
+from l1core.dashboard.elements import choice, linked, section, when_changed
 from l1core.dashboard.results import Results
 from l1core.dashboard.visit import Visit
 from l1core.data.choices import Label
@@ -41,12 +42,12 @@ def show_sidebar(results: Results) -> None:
 
 
 def _source(visit: Visit) -> tuple[UploadedFile | None, UploadedFile | None]:
-    upload = st.file_uploader(
+    upload = _uploader(
         "Upload a table",
-        key=f"upload-{visit.uploads_cleared}",
-        on_change=visit.start_over,
-        help="CSV or other delimited text (gzipped too), Excel, ODS or Parquet. It is held in "
-        "memory, and never saved.",
+        f"upload-{visit.uploads_cleared}",
+        visit.start_over,
+        "CSV or other delimited text (gzipped too), Excel, ODS or Parquet. It is held in memory, "
+        "and never saved.",
     )
     labels = None
     with section(upload is not None):
@@ -75,17 +76,17 @@ def _layout(visit: Visit, upload: UploadedFile) -> UploadedFile | None:
         **linked("transpose", transpose, turn),
     )
     with st.expander("Labels in a second file", expanded=transpose, type="compact"):
-        return st.file_uploader(
-            "Labels file",
-            key=f"labels-{upload.file_id}",
-            on_change=guess_again,
-            help="A table with a row for each sample. It is joined on the samples' names.",
-        )
+        why = "A table with a row for each sample. It is joined on the samples' names."
+        return _uploader("Labels file", f"labels-{upload.file_id}", guess_again, why)
 
 
-def _open_example(visit: Visit, name: str | None) -> None:
-    if name is None:
-        return
+def _uploader(label: str, key: str, change: Callable[[], None], why: str) -> UploadedFile | None:
+    link = when_changed(key, st.session_state.get(key), lambda _: change())
+    upload: UploadedFile | None = st.file_uploader(label, help=why, **link)
+    return upload
+
+
+def _open_example(visit: Visit, name: str) -> None:
     visit.start_over()
     visit.example = name
     visit.uploads_cleared += 1
@@ -100,7 +101,7 @@ def _target(results: Results) -> None:
         "Target",
         [] if table is None else table.frame.columns.tolist(),
         settings and settings.target,
-        lambda name: visit.aim_at(name) if name else None,
+        visit.aim_at,
         help="The column to predict.",
         placeholder="Choose a column",
     )

@@ -74,7 +74,7 @@ def path_chart(selection: Selection, reach: float | None = None) -> go.Figure:
         [*traces, _strips(analysis, bounds[-1], span)],
         440,
         axis("L1 bound", range=[0, reach], showgrid=False, fixedrange=True),
-        axis("Weight", range=span, fixedrange=True),
+        axis("Weight", range=list(span), fixedrange=True),
         annotations=_end_labels(analysis, ends, listed, span),
         shapes=_bound_marks(selection, reach),
         margin=_TOP | {"r": 36 + 7 * longest},
