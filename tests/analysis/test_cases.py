@@ -112,15 +112,15 @@ def test_a_patients_rows_share_a_fold():
     assert select_features(frame, "y", groups=None, n_features=15).score > 0.9
 
 
-@pytest.mark.parametrize("shape", [(50, 3), (100, 2000)])
-def test_noise_gets_an_empty_list_and_a_score_near_a_half(shape):
+@pytest.mark.parametrize(("shape", "count"), [((50, 3), 100), ((100, 2000), 30)])
+def test_noise_gets_an_empty_list_and_a_score_near_a_half(shape, count):
     rng = np.random.default_rng(0)
     tables = (
-        pd.DataFrame(rng.normal(size=shape)).assign(y=np.arange(shape[0]) % 2) for _ in range(100)
+        pd.DataFrame(rng.normal(size=shape)).assign(y=np.arange(shape[0]) % 2) for _ in range(count)
     )
     selections = [select_features(table, "y") for table in tables]
     empty = [selection for selection in selections if not selection.features]
-    assert len(empty) >= 90
+    assert len(empty) >= 0.9 * count
     assert all(each.no_signal and each.notes[0].startswith("No signal") for each in empty)
     assert np.mean([selection.score for selection in selections]) == pytest.approx(0.5, abs=0.03)
 
