@@ -1,11 +1,13 @@
 """The commands and their options. Options bear the names of the library's arguments."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
 from l1core import __version__
@@ -111,9 +113,17 @@ def _text(argument: str) -> str:
     return argument
 
 
+def _path(argument: str) -> str:
+    """Expand a home folder, and keep a name such as ~$book.xlsx from being taken for one."""
+    if not argument:
+        raise argparse.ArgumentTypeError("the name is empty")
+    path = os.path.expanduser(_unshielded(argument))  # noqa: PTH111 (pathlib would raise)
+    return str(Path(path).absolute()) if str(Path(path)).startswith("~") else path
+
+
 def _add_select(parser: _Parser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("file", metavar="FILE", nargs="?", help=_FILE_HELP)
+    source.add_argument("file", metavar="FILE", nargs="?", type=_path, help=_FILE_HELP)
     examples = "in place of FILE: breast_cancer, wine, diabetes or wide"
     source.add_argument("--example", metavar="NAME", help=examples)
 
@@ -132,7 +142,7 @@ def _add_select(parser: _Parser) -> None:
 
     output = parser.add_argument_group("output")
     about = "also write the list, a report, the model and more into this folder"
-    output.add_argument("--out", metavar="DIR", help=about)
+    output.add_argument("--out", metavar="DIR", type=_path, help=about)
     add = output.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="print the result as one JSON object")
     about = "print only the names, without waiting for scores and stability"
@@ -165,7 +175,7 @@ def _add_reading(parser: _Parser) -> None:
     add("--transpose", action="store_const", const=True, help=about)
     about = "with --transpose, the column that names the features"
     add("--feature-names", metavar="COLUMN", type=_text, help=about)
-    add("--labels", metavar="FILE", help="a second table, joined on the samples' names")
+    add("--labels", metavar="FILE", type=_path, help="a second table, joined on the samples' names")
     add("--sheet", metavar="NAME", type=_text, help="a workbook's sheet")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
     add("--separator", metavar="MARK", help="comma, semicolon, tab, pipe, space or a character")
@@ -185,11 +195,11 @@ def _add_resampling(parser: _Parser) -> None:
 
 
 def _add_predict(parser: _Parser) -> None:
-    parser.add_argument("model", metavar="MODEL.json", help="a model that l1core exported")
-    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("model", metavar="MODEL.json", type=_path, help="an exported model")
+    parser.add_argument("file", metavar="FILE", type=_path, help=_FILE_HELP)
     _add_threshold(parser.add_argument, "the model's")
     about = "write the predictions to this file, ready for Excel, instead of printing them"
-    parser.add_argument("--out", metavar="FILE", help=about)
+    parser.add_argument("--out", metavar="FILE", type=_path, help=about)
     _add_reading(parser)
 
 

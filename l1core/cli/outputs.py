@@ -15,13 +15,6 @@ from l1core.data.notes import quoted
 from l1core.errors import InputError
 
 
-def output_path(argument: str) -> Path:
-    """Return where `--out` points."""
-    if not argument:
-        raise InputError("--out is empty. Give it a name.")
-    return Path(os.path.expanduser(argument))  # noqa: PTH111 (pathlib fails on an unknown ~name)
-
-
 def check_outputs(folder: Path, names: Iterable[str], inputs: Iterable[str | None]) -> None:
     """Refuse, before any work is done, a place that cannot or must not be written."""
     read = [status for name in inputs if name and (status := _status(name))]
@@ -58,10 +51,10 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
 
 def _status(name: str) -> os.stat_result | None:
     """Identify an input by more than its name, which links and letter case can disguise."""
-    with suppress(OSError, AttributeError, RuntimeError):
+    with suppress(OSError, AttributeError):
         if name == STANDARD_INPUT:
             return os.fstat(sys.stdin.fileno())
-        return Path(name).expanduser().stat()
+        return Path(name).stat()
     return None
 
 

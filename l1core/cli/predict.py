@@ -9,7 +9,7 @@ from l1core.analysis.model import Model
 from l1core.analysis.model_file import load_model
 from l1core.cli.inputs import reading_overrides, source_of
 from l1core.cli.notes import print_notes
-from l1core.cli.outputs import check_outputs, output_path, write_files
+from l1core.cli.outputs import check_outputs, write_files
 from l1core.cli.terminal import Terminal
 from l1core.data.notes import counted, quoted
 from l1core.data.reading import read_table
@@ -22,7 +22,7 @@ from l1core.report.spreadsheet import csv_bytes, csv_text
 def run(arguments: Namespace) -> None:
     out = None
     if arguments.out is not None:
-        out = Path(os.path.realpath(output_path(arguments.out)))
+        out = Path(os.path.realpath(arguments.out))
         check_outputs(out.parent, [out.name], [arguments.model, arguments.file, arguments.labels])
     model = load_model(arguments.model)
     table = _read(arguments, model)

@@ -12,7 +12,7 @@ from l1core.analysis.settings import Settings
 from l1core.cli.arguments import given
 from l1core.cli.inputs import reading_overrides, source_of
 from l1core.cli.notes import print_notes
-from l1core.cli.outputs import check_outputs, output_path, write_files
+from l1core.cli.outputs import check_outputs, write_files
 from l1core.cli.progress_bar import ProgressBar
 from l1core.cli.summary import summary_lines
 from l1core.cli.terminal import Terminal
@@ -34,7 +34,7 @@ _FILE_NAMES = [export.file_name for export in (*EXPORTS, ARCHIVE)]
 
 def run(arguments: Namespace) -> None:
     check_request(arguments.bound, arguments.features)
-    folder = None if arguments.out is None else output_path(arguments.out)
+    folder = None if arguments.out is None else Path(arguments.out)
     if folder is not None:
         check_outputs(folder, _FILE_NAMES, [arguments.file, arguments.labels])
     with ProgressBar() as progress, progress.announcing_compilation():

@@ -27,7 +27,7 @@ def repeat_command(selection: Selection, file: str | None = None, labels: str | 
     words = ["l1core", "select", *_source(table, file), *_overrides(selection.analysis.settings)]
     words += _overrides(table.options)
     if table.labels_name is not None:
-        words += _option("labels", _path(labels, table.labels_name))
+        words += _option("labels", _path(labels or table.labels_name))
     if selection.origin == "bound":
         words += _option("bound", selection.l1_bound)
     elif selection.origin == "count":
@@ -40,14 +40,12 @@ def repeat_command(selection: Selection, file: str | None = None, labels: str | 
 def _source(table: Table, file: str | None) -> list[str]:
     if table.name in EXAMPLES and table.digest == load_example(table.name).table.digest:
         return _option("example", table.name)
-    return [_quoted(_path(file, table.name))]
+    return [_quoted(_path(file or table.name))]
 
 
-def _path(given: str | None, name: str) -> str:
+def _path(path: str) -> str:
     """Keep a file's name from being taken for an option or a home folder."""
-    path = given or name
-    is_misleading = path != "-" and path.startswith("-" if given else ("-", "~"))
-    return f"./{path}" if is_misleading else path
+    return f"./{path}" if path != "-" and path.startswith(("-", "~")) else path
 
 
 def _overrides(choices: Settings | ReadOptions) -> Iterator[str]:

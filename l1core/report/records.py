@@ -50,7 +50,7 @@ def identifier_columns(model: Model, table: Table) -> list[str]:
 
 def with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
     """Make the row names, if the file had any, the first column."""
-    if isinstance(frame.index, pd.RangeIndex):
+    if isinstance(frame.index, pd.RangeIndex) and frame.index.name is None:
         return frame
     name = made_unique([*frame, str(frame.index.name or "row name")])[-1]
     return frame.set_axis(frame.index.to_flat_index()).reset_index(names=name)

@@ -36,7 +36,7 @@ def headline(selection: Selection) -> str:
         return f"No feature is selected at the bound {figure(selection.l1_bound)}{rest}."
     subject = f"{count:,} of {total:,} features"
     if count == total:
-        subject = "The only feature" if total == 1 else f"All {total:,} features"
+        subject = {1: "The only feature", 2: "Both features"}.get(total, f"All {total:,} features")
     subject += f", together with {kept}," if kept else ""
     if not selection.is_ready("validation"):
         return f"{subject} {'is' if count == 1 else 'are'} selected to predict {predicted}."
@@ -117,7 +117,7 @@ def _fit(selection: Selection) -> Iterator[str]:
 def _choice(selection: Selection) -> Iterator[str]:
     protocol, count = selection.analysis.protocol, len(selection.features)
     test = (
-        "a permutation test of the largest gradient at zero weights (up to "
+        "a permutation test of the largest gradients at zero weights (up to "
         f"{protocol.permutations} permutations, at the {protocol.signal_level:.0%} level)"
     )
     if selection.origin == "bound":

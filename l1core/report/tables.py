@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.analysis.selection import Selection
+from l1core.data.rules import NumberRule
 from l1core.report.numbers import figure, fixed, signed
 
 _Effect = dict[Hashable, Any]
@@ -148,7 +149,8 @@ def _effect(selection: Selection, row: _Effect) -> str:
         step, per = math.log(2), "per doubling"
     else:
         step = _round_step(selection.analysis.dataset.values(row["feature"]))
-        per = "per unit" if step == 1 else f"per {figure(step)} units"
+        unit = "day" if _is_date(selection, row["feature"]) else "unit"
+        per = f"per {unit}" if step == 1 else f"per {figure(step)} {unit}s"
     change = row["coefficient"] * step
     if selection.analysis.dataset.target.task == "regression":
         return f"{signed(change)} {per}"
@@ -168,6 +170,12 @@ def _holder_of_level(selection: Selection, row: _Effect) -> str | None:
         if (columns[repeat].source, columns[repeat].level) == (row["feature"], row["level"]):
             return columns[holder].source
     return None
+
+
+def _is_date(selection: Selection, feature: str) -> bool:
+    preparation = selection.model.preparation
+    rule = preparation.rules[preparation.sources.index(feature)]
+    return isinstance(rule, NumberRule) and rule.date_format is not None
 
 
 def _round_step(values: pd.Series) -> float:

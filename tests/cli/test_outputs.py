@@ -82,6 +82,11 @@ def test_places_that_cannot_be_written(select):
     assert "is no plain file" in select("--out", "out").refusal
 
 
+def test_a_tilde_that_names_no_home_is_a_plain_name(select):
+    assert select("--features", "1", "--out", "~$results").status == 0
+    assert contents("~$results")["features.txt"] == b"dose\n"
+
+
 def test_bad_input_leaves_no_folder(select):
     assert select("--target", "absent", "--out", "out").refusal
     assert not Path("out").exists()

@@ -70,6 +70,13 @@ def test_effects_are_in_round_steps_of_the_datas_units():
     assert signs == {"tiny": "+", "huge": "-", "flag": "+", "size": "+", "site": "0"}
 
 
+def test_a_date_counts_in_days():
+    days = np.arange(300)
+    frame = pd.DataFrame({"when": pd.date_range("2020-01-01", periods=300), "y": days / 2})
+    selection = select_features(frame, "y", include="when", l1_bound=0.5)
+    assert effect_lines(selection, 1) == {"when": ["+49.8 per 100 days"]}  # 300/301 by the ridge.
+
+
 def test_of_many_classes_the_largest_effects_are_shown_in_order():
     rng = np.random.default_rng(0)
     y = rng.integers(0, 5, 500)
