@@ -129,7 +129,7 @@ def print_means(table, measures):
 def planted(seed):
     rows = [
         {"X": name, "method": method, **recovery(choose(X, y, loss), truth)}
-        for round_ in range(4)
+        for round_ in range(8)
         for name, X, y, loss, truth in planted_problems(seed + round_)
         for method, choose in METHODS.items()
     ]
@@ -139,11 +139,11 @@ def planted(seed):
 
 def real(seed):
     rows = []
-    for name, X, y, test, test_y in real_problems(seed, splits=8):
+    for name, X, y, test, test_y in real_problems(seed, splits=20):
         coef = best_bounded_model(X, y)
         rows.append((name, "bounded", roc_auc_score(test_y, test @ coef), np.count_nonzero(coef)))
-        for method, choose in METHODS.items():
-            chosen = choose(X, y, "logistic")
+        lists = {method: choose(X, y, "logistic") for method, choose in METHODS.items()}
+        for method, chosen in (lists | {"bounded, refitted": np.flatnonzero(coef)}).items():
             rows.append((name, method, refitted_auc(chosen, X, y, test, test_y), len(chosen)))
     print_means(pd.DataFrame(rows, columns=["X", "method", "AUC", "length"]), ["AUC", "length"])
 

@@ -13,23 +13,21 @@ from l1core.selection.cross_validation import (
     learn_lists,
     length_grid,
 )
+from l1core.selection.earners import find_earners
 from l1core.selection.folds import Split, cross_validation_splits
 from l1core.selection.lists import LONGEST, lists_by_length, trace_to_length
-from l1core.selection.refit import refit_lists
-from l1core.selection.scores import fold_losses, mean_auc, row_losses
+from l1core.selection.scores import fold_losses, mean_auc
 from l1core.selection.signal import has_signal
 from l1core.selection.study import Sample, Study
 from l1core.selection.workers import Workers
 
 # Shares of the best list's held-out gain over no features.
-LEAST_GAIN = {"logistic": 0.9, "squared": 0.8}
+LEAST_GAIN = {"logistic": 0.9, "squared": 0.6}
 AMPLE_GAIN = 0.99
 RULE = (
-    "the list that best matches the features whose entry passes an extended BIC, among those "
+    "the list that best matches the subset with the best extended BIC, among those "
     "that keep most of the best list's held-out gain and are no longer than the first to keep 99%"
 )
-# The extended BIC's weight on the number of candidates; benchmarks/quality.py judges it.
-_SEARCH_PRICE = 0.75
 _FIRST_HORIZON = 25
 _ROUNDING = 1e-12
 
@@ -69,8 +67,11 @@ def recommend_length(
     shortest, longest = _first_with(gains, LEAST_GAIN[sample.loss]), _first_with(gains, AMPLE_GAIN)
     if shortest == longest:
         return int(lengths[shortest])
-    matches = _match_to_earners(sample, lengths[: longest + 1], study.n_candidates)
-    return int(lengths[shortest + np.argmax(matches[shortest:])])
+    # A true feature that enters late can show up an early one as its mere proxy.
+    matches = _match_to_earners(
+        sample, lengths[: max(longest, _FIRST_HORIZON) + 1], study.n_candidates
+    )
+    return int(lengths[shortest + np.argmax(matches[shortest : longest + 1])])
 
 
 def held_out_gains(study: Study, held_out: HeldOut) -> Floats:
@@ -91,20 +92,10 @@ def _first_with(gains: Floats, share: float) -> int:
 
 
 def _match_to_earners(sample: Sample, lengths: Ints, n_candidates: int) -> Floats:
-    """Return each list's F1 against the features that improved the refit by more than luck can.
-
-    Folds do not enter features in quite the order that all rows do, so only the full path can
-    show just where its last real feature came in.
-    """
+    """Return the F1 of each list on all rows against the features that earn their place."""
     fits = trace_to_length(sample, sample.solver(), int(lengths[-1]))
     lists = lists_by_length(sample, fits, lengths)
-    scores = refit_lists(sample, lists.sources, lists.members).scores(sample.X)
-    rows, losses = len(sample.y), row_losses(scores, sample.y, sample.n_classes).sum(axis=1)
-    likelihood = -losses if sample.n_classes else -rows / 2 * np.log(losses)
-    freedom = np.bincount(sample.source)[lists.sources] * max(sample.n_classes - 1, 1)
-    price = freedom * np.log(rows) / 2 + _SEARCH_PRICE * np.log(n_candidates)
-    entering = lists.members[1:] & ~lists.members[:-1]
-    earners = entering[np.diff(likelihood) > entering @ price].any(axis=0)
+    earners = np.isin(lists.sources, find_earners(sample, lists.sources, n_candidates))
     sizes = lists.members.sum(axis=1) + earners.sum()
     return np.asarray(2 * (lists.members & earners).sum(axis=1) / np.maximum(sizes, 1))
 
