@@ -4,9 +4,9 @@ import math
 
 import streamlit as st
 
-from l1core.dashboard.elements import linked
 from l1core.dashboard.results import Results
 from l1core.dashboard.visit import Request
+from l1core.dashboard.widgets import linked
 from l1core.report.charts.path import bound_reach
 
 _UNTRAINED_REACH = 10.0

@@ -1,18 +1,33 @@
 """Between the table of roles, which has a row a column, and the settings, which have lists."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from l1core.analysis.settings import Settings
 from l1core.dashboard.visit import COLUMN_LISTS, Visit
 from l1core.data.dataset import Dataset
 from l1core.data.notes import quoted
+from l1core.data.table import Table
 
+MOST_OFFERED = 3_000
 USES = ("feature", "kept", "set aside", "group")
 """The roles that the user can give."""
 
 _LIST_OF_USE = {"feature": "include", "kept": "keep", "set aside": "exclude"}
+
+
+def offered_columns(table: Table, chosen: Iterable[str | None]) -> list[str]:
+    """The names for a menu. Of very many: those at either end, and those that are no decimals."""
+    names = table.frame.columns
+    if len(names) <= MOST_OFFERED:
+        return list(names.tolist())
+    end = MOST_OFFERED // 10
+    labelled = names[table.frame.dtypes.to_numpy() != np.dtype(float)]
+    some = [*chosen, *table.label_columns, *labelled[:end], *names[:end], *names[-end:]]
+    return [name for name in dict.fromkeys(some) if name is not None]
 
 
 def role_table(dataset: Dataset, settings: Settings, search: str, role: str) -> pd.DataFrame:

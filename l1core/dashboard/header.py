@@ -21,7 +21,7 @@ _STABLE_HELP = (
     f"Those chosen again, in the same direction, on at least {STABLE:.0%} of random halves of the "
     "rows. The others may owe their place to luck, or have a stand-in."
 )
-_ORIGINS = {"recommended": " (recommended)", "bound": " (set by you)", "count": ""}
+_ORIGINS = {"recommended": "recommended list", "bound": "your bound", "count": "your count"}
 _WAITING = "…"
 
 
@@ -62,6 +62,8 @@ def _subject(results: Results) -> str:
     parts = [results.table.name, f"{counted(rows, 'row')} × {counted(columns, 'column')}"]
     if results.dataset:
         parts.append(_task(results.dataset.target))
+    if results.selection:
+        parts.append(_ORIGINS[results.selection.origin])
     return " · ".join(parts)
 
 
@@ -74,26 +76,25 @@ def _task(target: Target) -> str:
 
 def _figures(results: Results, selection: Selection | None) -> None:
     count = score = stable = bound = _WAITING
-    name, origin = "score", ""
+    name = selection.score_name if selection else "score"
     if selection:
         count, bound = f"{len(selection.features):,}", figure(selection.l1_bound, 4)
-        name, origin = selection.score_name, _ORIGINS[selection.origin]
         if results.list_has("validation"):
             score = fixed(selection.score)
         if results.list_has("stability"):
             verdicts = selection.stability.table["verdict"]
             stable = f"{(verdicts == 'stable').sum():,} of {count}"
     with st.grid(4, min_column_width=100):
-        st.metric("Selected features", count)
+        st.metric("Features", count)
         st.metric(f"Held-out {name}", score, help=_SCORE_HELP.get(name))
-        st.metric("Stable features", stable, help=_STABLE_HELP)
-        st.metric(f"Bound{origin}", bound)
+        st.metric("Stable", stable, help=_STABLE_HELP)
+        st.metric("Bound", bound)
 
 
 def _alerts(results: Results) -> None:
     if any(
         job.is_first_of_its_kind and job.slot in ("analysis", "recommendation")
-        for job in results.essential
+        for job in results.awaited
     ):
         st.info(
             "Starting the solver. The first start after installing compiles it, which takes 20 to "

@@ -10,7 +10,7 @@ from l1core.progress import Progress
 
 Result = TypeVar("Result")
 
-_finished_slots: set[str] = set()
+_finished_kinds: set[str] = set()
 
 
 class _StoppedError(Exception):
@@ -24,6 +24,7 @@ class Job(Generic[Result]):
         self, slot: str, key: object, work: Callable[[Progress], Result], ahead: list["Job[Any]"]
     ) -> None:
         self.slot, self.key = slot, key
+        self.kind = slot.partition(":")[0]
         self.started = time.monotonic()
         self.share, self.activity = 0.0, ""
         self.result: Result | None = None
@@ -38,7 +39,7 @@ class Job(Generic[Result]):
     @property
     def is_first_of_its_kind(self) -> bool:
         """Whether this process has yet to finish such a job, and so may have to compile for it."""
-        return self.slot not in _finished_slots
+        return self.kind not in _finished_kinds
 
     def stop(self) -> None:
         """The job is over at once. Its thread ends when it next reports progress."""
@@ -58,7 +59,7 @@ class Job(Generic[Result]):
                     ahead.pop()
                 self._report(0.0, "")
             self.result = work(self._report)
-            _finished_slots.add(self.slot)
+            _finished_kinds.add(self.kind)
         except _StoppedError:
             pass
         except InputError as error:
@@ -106,7 +107,8 @@ class Jobs:
                 job.stop()
 
     def resume(self) -> None:
-        self.drop(lambda job: job.is_stopped)
+        """Let what was stopped or refused be tried again."""
+        self.drop(lambda job: job.is_stopped or job.refusal is not None)
 
     def _drop(self, slots: list[str]) -> None:
         for slot in slots:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.delta_generator import DeltaGenerator
 
 from l1core.dashboard.activity import show_activity
 from l1core.dashboard.elements import bullets, section
@@ -16,6 +17,7 @@ from l1core.dashboard.tabs.selection import show_selection
 from l1core.dashboard.tabs.training import show_training
 from l1core.dashboard.tabs.validation import show_validation
 from l1core.dashboard.visit import current_visit
+from l1core.dashboard.widgets import age_callbacks
 
 # Streamlit's web server would pass any upload above 1 MB through a temporary file.
 MultiPartParser.spool_max_size = 2**62
@@ -36,10 +38,18 @@ _STYLE = """<style>
 }
 [data-testid="stBottomBlockContainer"] { padding-block: 0.5rem; }
 [data-testid="stSidebarContent"] { padding-inline: 1rem; }
-h3, li, p { overflow-wrap: break-word; }
-[data-testid="stTable"] :is(td, th) { padding-block: 0.4rem; }
-[data-testid="stTable"] :is(td, th) p { font-size: 0.95rem; max-width: 19rem; word-break: normal; }
+h3, li, td p { overflow-wrap: anywhere !important; }
+[data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
+td p { min-width: 3.2em; }
+[data-testid="stTable"] :is(td, th) { padding: 0.4rem clamp(0.2rem, 2vw - 0.85rem, 0.6rem); }
+[data-testid="stMain"] :is(h3, li, p) code {
+  font: inherit; color: inherit; background: none; padding: 0; white-space: pre-wrap;
+}
 </style>"""
+"""Narrower margins, long names that wrap, and code spans (see `plain`) that look like text.
+
+A grid's own download is hidden, since only our CSVs keep a spreadsheet from running a name.
+"""
 
 
 def show_page() -> None:
@@ -56,7 +66,9 @@ def show_page() -> None:
         with tab:
             _show_tab(name, bool(tab.open), results)
     _show_refusals(results, refusals)
-    results.visit.refusal = None
+    if not results.awaited:  # Otherwise the next run is moments away, and would hide it unread.
+        results.visit.refusal = None
+    age_callbacks()
     show_activity(results)
 
 
@@ -73,6 +85,6 @@ def _show_tab(name: str, is_open: bool, results: Results) -> None:
             regardless(results)
 
 
-def _show_refusals(results: Results, place: st.delta_generator.DeltaGenerator) -> None:
+def _show_refusals(results: Results, place: DeltaGenerator) -> None:
     if refusals := [*filter(None, [results.visit.refusal]), *results.refusals]:
         place.error(bullets(refusals), icon=":material/error:")

@@ -29,6 +29,8 @@ Result = TypeVar("Result")
 
 PATIENCE = 0.4
 """Seconds that a run waits for its jobs before it draws the page without them."""
+_LEAST_WAIT = 0.15
+"""A job is given this long even after that, since drawing the page twice takes longer."""
 _HEAD_START_CELLS = 20_000_000
 """Up to this size, training starts unseen while the user checks the target."""
 
@@ -50,8 +52,6 @@ class Results:
         self.refusals: list[str] = []
         self.awaited: list[Job[Any]] = []
         """The jobs without which the page was drawn."""
-        self.essential: list[Job[Any]] = []
-        """Those of them that leave the open tab with little to show."""
         self.is_cancelled = False
         self._deadline = time.monotonic() + PATIENCE
 
@@ -100,38 +100,35 @@ class Results:
             return
         self.dataset = self.analysis.dataset
         is_recommended = visit.request == Request()
-        if self.has("recommendation", essential=is_recommended) or not is_recommended:
+        if self.has("recommendation", wait=is_recommended) or not is_recommended:
             threshold = visit.threshold if self.analysis.threshold is not None else None
-            work = partial(_select, self.analysis, visit.request, threshold)
-            self.selection = self.fetch("list", (self.analysis, visit.request, threshold), work)
+            asked = self.analysis, visit.request, threshold
+            self.selection = self.fetch("list", asked, partial(_select, *asked))
 
-    def fetch(
-        self, slot: str, key: object, work: Callable[[Progress], Result], essential: bool = True
-    ) -> Result | None:
+    def fetch(self, slot: str, key: object, work: Callable[[Progress], Result]) -> Result | None:
         """Return a job's result, or None if it is slow, cancelled or refused."""
         job = self.visit.jobs.get(slot, key, work)
-        return job.result if self._await(job, essential, wait=True) else None
+        return job.result if self._await(job, wait=True) else None
 
-    def has(self, piece: whole.Piece, essential: bool = False) -> bool:
-        """Is this piece of the analysis ready? If not, it is on its way."""
-        return self.analysis is not None and self._pursue(piece, self.analysis, piece, essential)
+    def has(self, piece: whole.Piece, wait: bool = False) -> bool:
+        """Is this piece of the analysis ready? If not, it is on its way.
 
-    def list_has(self, piece: one.Piece, essential: bool = False) -> bool:
+        `wait` is for a piece without which the open tab has little to show.
+        """
+        return self.analysis is not None and self._pursue(piece, self.analysis, piece, wait)
+
+    def list_has(self, piece: one.Piece, wait: bool = False) -> bool:
         """Is this evidence about the list ready? If not, it is on its way."""
         if self.selection is None:
             return False
         is_nested = piece == "validation" and self.selection.origin == "recommended"
         # The curves score all short lists at once, which the next move of the bound will want.
         needs_curves = piece == "validation" and not is_nested
-        if (
-            needs_curves
-            and not self.selection.is_ready(piece)
-            and not self.has("curves", essential)
-        ):
+        if needs_curves and not self.selection.is_ready(piece) and not self.has("curves", wait):
             return False
-        return self._pursue("nested" if is_nested else piece, self.selection, piece, essential)
+        return self._pursue("nested" if is_nested else piece, self.selection, piece, wait)
 
-    def _pursue(self, slot: str, owner: Any, piece: str, essential: bool) -> bool:
+    def _pursue(self, slot: str, owner: Any, piece: str, wait: bool) -> bool:
         """The analysis keeps the evidence, so these jobs go on when the bound moves."""
         if owner.is_ready(piece):
             return True
@@ -139,14 +136,15 @@ class Results:
         jobs.drop(lambda job: job.slot == slot and job.result is True)
         work = partial(_compute, owner, piece)
         job = jobs.get(slot, (self.analysis,), work, queued=slot != "recommendation")
-        if self._await(job, essential, wait=essential) and not owner.is_ready(piece):
-            return self._pursue(slot, owner, piece, essential)
+        if self._await(job, wait) and not owner.is_ready(piece):
+            return self._pursue(slot, owner, piece, wait)
         return job.result is True and bool(owner.is_ready(piece))
 
-    def _await(self, job: Job[Any], essential: bool, wait: bool) -> bool:
-        if not job.over.wait(max(self._deadline - time.monotonic(), 0) if wait else 0):
+    def _await(self, job: Job[Any], wait: bool) -> bool:
+        if not job.over.wait(
+            max(self._deadline, job.started + _LEAST_WAIT) - time.monotonic() if wait else 0
+        ):
             self.awaited.append(job)
-            self.essential += [job] * essential
             return False
         if job.is_stopped:
             self.is_cancelled = True

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
 from l1core.dashboard.bound_controls import show_bound_controls
-from l1core.dashboard.elements import choice, linked, section, when_changed
+from l1core.dashboard.column_choices import offered_columns
+from l1core.dashboard.elements import section
 from l1core.dashboard.results import Results
 from l1core.dashboard.visit import Visit
+from l1core.dashboard.widgets import choice, linked, when_changed
 from l1core.data.choices import Label
 from l1core.data.examples import EXAMPLES
 from l1core.data.target import MAX_CLASSES
+from l1core.errors import InputError
 from l1core.report.charts.palette import ACCENT, nth_colour
 
 _LOGO = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 124 32" fill="{ACCENT}">
@@ -55,7 +59,11 @@ def _source(visit: Visit) -> tuple[UploadedFile | None, UploadedFile | None]:
             labels = _layout(visit, upload)
     example = None if upload else visit.example
     choice(
-        "Example", EXAMPLES, example, lambda name: _open_example(visit, name), placeholder="None"
+        "Example",
+        EXAMPLES,
+        example,
+        partial(_open_example, visit, upload is not None),
+        placeholder="None",
     )
     return upload, labels
 
@@ -86,30 +94,41 @@ def _uploader(label: str, key: str, change: Callable[[], None], why: str) -> Upl
     return upload
 
 
-def _open_example(visit: Visit, name: str) -> None:
+def _open_example(visit: Visit, has_upload: bool, name: str) -> None:
     visit.start_over()
     visit.example = name
-    visit.uploads_cleared += 1
-    if (context := get_script_run_ctx()) and context.uploaded_file_mgr:
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    if has_upload:
+        visit.uploads_cleared += 1
+        if (context := get_script_run_ctx()) and context.uploaded_file_mgr:
+            context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def _target(results: Results) -> None:
     visit, table, settings = results.visit, results.table, results.visit.settings
-    target = results.dataset and results.dataset.target
-    choice(
-        "Target",
-        [] if table is None else table.frame.columns.tolist(),
-        settings and settings.target,
-        visit.aim_at,
-        help="The column to predict.",
-        placeholder="Choose a column",
-    )
-    task = target.task if target else settings and settings.task
-    task_place, class_place = (
-        st.columns(2, gap="xsmall", wrap=False) if task == "binary" else (st.container(), None)
-    )
-    with task_place:
+    name = settings.target if settings else None
+
+    def aim(typed: str) -> None:
+        try:
+            if table:
+                table.require([typed])
+                visit.aim_at(typed)
+        except InputError as error:
+            visit.refusal = str(error)
+
+    names = offered_columns(table, [name]) if table else []
+    is_partial = table is not None and len(names) < table.frame.shape[1]
+    why = "The column to predict." + " If it is not offered, type its name." * is_partial
+    more = {"help": why, "placeholder": "Choose a column", "accept_new_options": is_partial}
+    choice("Target", names, name, aim, **more)
+    _task(results)
+
+
+def _task(results: Results) -> None:
+    visit, settings = results.visit, results.visit.settings
+    known = results.dataset.target if results.dataset else settings
+    task = known.task if known else None
+    places = st.columns(2 if task == "binary" else 1, gap="xsmall", wrap=False)
+    with places[0]:
         choice(
             "Task",
             _TASKS,
@@ -119,12 +138,12 @@ def _target(results: Results) -> None:
             placeholder="Guess",
             disabled=settings is None,
         )
-    if class_place:
-        with class_place:
+    if known and task == "binary":
+        with places[1]:
             choice(
                 "Positive class",
                 _labels(results),
-                target.positive if target else settings and settings.positive,
+                known.positive,
                 lambda label: visit.change(positive=label),
                 help="The class that directions, odds and scores speak of.",
             )

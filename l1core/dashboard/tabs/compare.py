@@ -8,8 +8,9 @@ import streamlit as st
 from l1core.analysis.analysis import Analysis
 from l1core.analysis.selection import Selection
 from l1core.dashboard.bound_controls import offered_bounds, slider_end
-from l1core.dashboard.elements import chart, data_grid, numbers, pending, plain, text_table
+from l1core.dashboard.elements import chart, data_grid, pending, plain, text_table
 from l1core.dashboard.results import Results
+from l1core.dashboard.widgets import callback, numbers
 from l1core.progress import Progress
 from l1core.report.charts.path import (
     count_chart,
@@ -26,7 +27,7 @@ MOST_PINS = 8
 
 
 def show_comparison(results: Results, selection: Selection) -> None:
-    has_curves = results.has("curves", essential=True) and results.has("baselines", essential=True)
+    has_curves = results.has("curves", wait=True) and results.has("baselines", wait=True)
     reach = _path(results, selection)
     with st.card("Side by side", caption="Pin a few bounds to see what each keeps."):
         _side_by_side(results, selection)
@@ -49,7 +50,7 @@ def _path(results: Results, selection: Selection) -> float:
     end = slider_end(results)
 
     def move() -> None:
-        if points := st.session_state["path"]["selection"]["points"]:
+        if points := st.session_state.get("path", {}).get("selection", {}).get("points"):
             results.visit.ask(l1_bound=float(points[0]["x"]), slider_end=end)
 
     caption = "Features enter as the bound loosens. Click anywhere on the chart to move the bound."
@@ -59,7 +60,11 @@ def _path(results: Results, selection: Selection) -> float:
         is_whole = st.toggle("Show the whole path", key="whole path", persist_state="session")
         reach = max(end, float(selection.analysis.path.bounds[-1]) * is_whole)
         with place:
-            clicks = {"key": "path", "on_select": move, "selection_mode": "points"}
+            clicks = {
+                "key": "path",
+                "on_select": callback("path", move),
+                "selection_mode": "points",
+            }
             chart(path_chart(selection, reach), "Weights against the bound", **clicks)
     return reach
 
@@ -93,7 +98,7 @@ def _side_by_side(results: Results, selection: Selection) -> None:
         return
     compared = [selection, *(other for other in pinned if other.l1_bound != current)]
     compared.sort(key=lambda each: each.l1_bound)
-    results.list_has("validation", essential=True)
+    results.list_has("validation", wait=True)
     frame = comparison_table(compared)
     row.download_button(
         "Download comparison",

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from l1core.dashboard.elements import choice, linked
 from l1core.dashboard.results import Results
+from l1core.dashboard.widgets import choice, linked
 from l1core.data.options import SEPARATORS, ReadOptions
 
 _GUESS = "guess"

@@ -7,16 +7,25 @@ import pandas as pd
 import streamlit as st
 
 from l1core.analysis.settings import Settings
-from l1core.dashboard.column_choices import USES, edit_column, role_table, undone, with_use
-from l1core.dashboard.elements import ROW_HEIGHT, choice, fresh_key, linked, pending, plain, section
+from l1core.dashboard.column_choices import (
+    USES,
+    edit_column,
+    offered_columns,
+    role_table,
+    undone,
+    with_use,
+)
+from l1core.dashboard.elements import ROW_HEIGHT, pending, plain, section
 from l1core.dashboard.results import Results
 from l1core.dashboard.visit import Visit
+from l1core.dashboard.widgets import callback, choice, fresh_key, linked
 from l1core.data.dataset import Dataset
 from l1core.data.notes import listed
 from l1core.data.numerals import spell
 from l1core.data.table import Table
 
 MOST_ROWS = 2_000
+_MOST_CHIPS = 100
 _COLUMNS = {
     "Role": st.column_config.SelectboxColumn(
         options=[*USES, "target", "copy"],
@@ -81,7 +90,7 @@ def _editor(visit: Visit, dataset: Dataset, matching: pd.DataFrame) -> None:
         ]
 
     def apply() -> None:
-        for row, field, value in news(st.session_state[key]):
+        for row, field, value in news(st.session_state.get(key, {"edited_rows": {}})):
             edit_column(visit, dataset, shown["Column"].iloc[row], field, value)
 
     key = fresh_key(f"roles {hash(tuple(shown['Column']))}", lambda state: bool(news(state)))
@@ -93,7 +102,7 @@ def _editor(visit: Visit, dataset: Dataset, matching: pd.DataFrame) -> None:
         column_config=_COLUMNS,
         disabled=["Column", "Why"],
         key=key,
-        on_change=apply,
+        on_change=callback(key, apply),
         alt="Each column's role, and the reason",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -102,12 +111,14 @@ def _editor(visit: Visit, dataset: Dataset, matching: pd.DataFrame) -> None:
         if 0 < len(matching) < len(dataset.roles):
             names = matching["Column"][matching["Role"] != "target"].tolist()
             for label, use in (("Exclude these", "set aside"), ("Use these", "feature")):
-                st.button(label, on_click=with_use, args=(visit, dataset, names, use))
+                st.button(
+                    label, on_click=callback(label, partial(with_use, visit, dataset, names, use))
+                )
 
 
 def _by_name(visit: Visit, table: Table, settings: Settings, dataset: Dataset | None) -> None:
     """These need no dataset, so they can undo a choice that was refused."""
-    names = [name for name in table.frame.columns.tolist() if name != settings.target]
+    names = [name for name in offered_columns(table, settings.columns) if name != settings.target]
 
     def assign(field: str, use: str, chosen: list[str]) -> None:
         visit.change(**{field: [name for name in getattr(visit.settings, field) if name in chosen]})
@@ -118,6 +129,9 @@ def _by_name(visit: Visit, table: Table, settings: Settings, dataset: Dataset | 
         ("Keep in the model", "keep", "kept", "Such as age or batch, to adjust for them."),
     ):
         chosen = list(getattr(settings, field))
+        if len(chosen) > _MOST_CHIPS:
+            st.caption(f"{label}: {len(chosen):,} columns. Change them in the table above.")
+            continue
         link = linked(field, chosen, partial(assign, field, use))
         st.multiselect(label, names, chosen, help=why, placeholder="None", select_all=False, **link)
     found = dataset.group_column if dataset and settings.groups == "auto" else None

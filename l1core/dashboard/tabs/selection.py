@@ -7,18 +7,20 @@ import pandas as pd
 import streamlit as st
 
 from l1core.analysis.selection import Selection
-from l1core.dashboard.elements import chart, choice, data_grid, plain, section, text_table
+from l1core.dashboard.elements import chart, data_grid, plain, section, text_table
 from l1core.dashboard.results import Results
 from l1core.dashboard.tabs.export import download
+from l1core.dashboard.widgets import choice
 from l1core.data.notes import Alert, some
 from l1core.report.charts.features import feature_chart, weight_chart
-from l1core.report.exports import FEATURES
+from l1core.report.exports import EFFECTS, FEATURES
 from l1core.report.numbers import distinct_figures, percent
 from l1core.report.tables import level_table, list_table, weight_texts
 
-MOST_ROWS = 60
+MOST_ROWS = 30
 """A longer list is whole only in the sortable table, which draws any length quickly."""
 
+_MOST_LEVELS = 8
 _BADGES = {"stable": "blue", "fragile": "orange", "kept": "gray"}
 _KEY = (
     "**Weight** is the feature's share of the bound; over several levels or classes it has no "
@@ -37,13 +39,13 @@ def show_selection(results: Results, selection: Selection) -> None:
             _list(selection, listed.head(MOST_ROWS))
     with st.container(horizontal=True, vertical_alignment="center"):
         neighbours = st.container()
+        with st.popover("All the numbers", disabled=listed.empty):
+            data_grid(_numbers(selection, listed), "The list with its unrounded numbers", width=660)
         download(FEATURES, selection, "Download selected features")
     with section(not listed.empty):
         if not listed.empty:
             _details(results, selection, listed)
             st.caption(_KEY)
-            with st.expander("All the numbers"):
-                data_grid(_numbers(selection, listed), "The list with its unrounded numbers")
     neighbours.caption(plain(" ".join(_neighbours(results, selection))))
 
 
@@ -56,9 +58,11 @@ def _list(selection: Selection, listed: pd.DataFrame) -> None:
         "Weight": listed["Feature"].map(weights),
         "Effect": listed["Effect"].map(plain),
         "Stability": list(map(_badge, listed["Stability"], listed["Chosen"])),
-        "Stand-ins": [plain(some([*copies, *alike], 2)) for copies, alike in others],
+        "Stand-ins": [
+            plain(some([*copies, *alike], 2)) or ":gray[none]" for copies, alike in others
+        ],
     }
-    text_table(pd.DataFrame(cells), "The selected features", most_rows=15)
+    text_table(pd.DataFrame(cells), "The selected features")
 
 
 def _badge(verdict: str, share: float) -> str:
@@ -87,15 +91,24 @@ def _details(results: Results, selection: Selection, listed: pd.DataFrame) -> No
             choose = partial(setattr, visit, "feature")
             choice("Feature", names, feature, choose, label_visibility="collapsed")
             chart(feature_chart(selection, feature), "The chosen feature against the target")
-            row, levels = listed.iloc[names.index(feature)], level_table(selection)
             with st.empty():
-                if row["Stand-ins"]:
+                if (row := listed.iloc[names.index(feature)])["Stand-ins"]:
                     st.caption(plain(_replacements(row)))
-            with st.empty():
-                if len(levels := levels[levels["Feature"] == feature]):
-                    weights = levels["Weight"].map("{:+z.3f}".format)
-                    cells = pd.DataFrame({"Effect": levels["Effect"].map(plain), "Weight": weights})
-                    text_table(cells, "The feature's levels or classes", most_rows=6)
+            levels = level_table(selection)
+            levels = levels[levels["Feature"] == feature]
+            with section(not levels.empty):
+                if not levels.empty:
+                    _levels(levels)
+
+
+def _levels(levels: pd.DataFrame) -> None:
+    shown = levels.sort_values("Weight", key=lambda weights: -weights.abs(), kind="stable")
+    shown = shown.head(_MOST_LEVELS)
+    weights = [f"{weight:+.3f}" if weight else "0" for weight in shown["Weight"]]
+    cells = pd.DataFrame({"Effect": shown["Effect"].map(plain), "Weight": weights})
+    text_table(cells, "The feature's levels or classes")
+    if rest := len(levels) - len(shown):
+        st.caption(f"{EFFECTS.file_name}, in the Export tab, has {rest:,} more.")
 
 
 def _replacements(row: pd.Series) -> str:
@@ -109,7 +122,7 @@ def _neighbours(results: Results, selection: Selection) -> list[str]:
     key, sentences = (selection.analysis, selection.l1_bound), []
     if len(selection.table) > MOST_ROWS:
         sentences.append(f"These are the first {MOST_ROWS}; “All the numbers” has the rest.")
-    span = results.fetch("range", key, lambda _: selection.bound_range, essential=False)
+    span = results.fetch("range", key, lambda _: selection.bound_range)
     if span and selection.features:
         low, high = distinct_figures(*span)
         end = "upwards" if math.isinf(span[1]) else f"to {high}"

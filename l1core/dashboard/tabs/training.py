@@ -9,8 +9,9 @@ import streamlit as st
 from l1core.analysis.selection import Selection
 from l1core.analysis.training import TrainingRun, train, two_feature_picture
 from l1core.dashboard.bound_controls import offered_bounds
-from l1core.dashboard.elements import chart, linked, numbers, pending, plain, section
+from l1core.dashboard.elements import chart, pending, plain, section
 from l1core.dashboard.results import Results
+from l1core.dashboard.widgets import linked, numbers
 from l1core.data.notes import counted, listed, quoted
 from l1core.report.charts.training import diamond_chart, history_chart
 from l1core.report.numbers import figure
@@ -79,8 +80,8 @@ def _runs(results: Results, selection: Selection) -> list[TrainingRun | None]:
     plans = [(bound, rate), *((other, rate) for other in steps.other_bounds)]
     plans += [(bound, other) for other in steps.other_rates]
     keys = [(analysis, z, r, steps.epochs if r else None) for z, r in dict.fromkeys(plans)]
-    results.visit.jobs.drop(lambda job: job.slot.startswith("run") and job.key not in keys)
-    return [results.fetch(f"run {key[1:]}", key, partial(train, *key)) for key in keys]
+    results.visit.jobs.drop(lambda job: job.kind == "run" and job.key not in keys)
+    return [results.fetch(f"run: {key[1:]}", key, partial(train, *key)) for key in keys]
 
 
 def _verdict(run: TrainingRun) -> None:

@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from l1core.analysis.selection import Selection
-from l1core.dashboard.elements import chart, linked, pending, plain, section, text_table
+from l1core.dashboard.elements import chart, pending, plain, section, text_table
 from l1core.dashboard.results import Results
+from l1core.dashboard.widgets import linked
 from l1core.data.notes import quoted, some
 from l1core.report.charts.features import stability_chart
 from l1core.report.charts.validation import confusion_chart, predicted_chart, roc_chart
@@ -15,9 +16,10 @@ from l1core.report.tables import score_table
 
 
 def show_validation(results: Results, selection: Selection) -> None:
-    is_scored = results.list_has("validation", essential=True)
-    results.has("baselines", essential=True)
-    with st.card("Held-out results", caption=_how_scored(selection)):
+    is_scored = results.list_has("validation", wait=True)
+    results.has("baselines", wait=True)
+    with st.card("Held-out results"):
+        st.caption(_how_scored(selection))
         if is_scored:
             text_table(score_table(selection), "Held-out scores of the list and of two baselines")
         else:
@@ -46,7 +48,7 @@ def show_validation(results: Results, selection: Selection) -> None:
 
 def _how_scored(selection: Selection) -> str:
     protocol, group = selection.analysis.protocol, selection.analysis.dataset.group_column
-    repeats = f", {protocol.repeats} times over" if protocol.repeats > 1 else ""
+    repeats = f", in {protocol.repeats} different ways" if protocol.repeats > 1 else ""
     together = f" Rows with the same {quoted(group)} stayed together." if group else ""
     redone = "a list of this length was chosen"
     if selection.origin == "recommended":
@@ -72,7 +74,7 @@ def _threshold(results: Results, selection: Selection, threshold: float) -> None
     negative, positive = map(quoted, selection.analysis.dataset.target.classes)
     why = ", its share of the rows" * (threshold == selection.analysis.threshold)
     change = partial(setattr, results.visit, "threshold")
-    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.number_input(
             "Threshold",
             0.0,
@@ -99,7 +101,7 @@ def _stability(results: Results, selection: Selection) -> None:
         "the rows. Features that come back are the ones to trust."
     )
     with st.card("Stability", caption=caption):
-        if not results.list_has("stability", essential=True):
+        if not results.list_has("stability", wait=True):
             pending("The chart")
             return
         chart(stability_chart(selection), "How often half-samples choose each feature")

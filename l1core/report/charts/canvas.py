@@ -76,9 +76,17 @@ def line(x: Iterable[Any], y: Iterable[Any], colour: str, width: float = 2, /, *
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **more}
 
 
-def upright(x: float, text: str, colour: str = NEUTRAL, dash: str = "dot", row: int = 0) -> Spec:
+def upright(
+    x: float,
+    text: str,
+    colour: str = NEUTRAL,
+    dash: str = "dot",
+    row: int = 0,
+    anchor: str = "center",
+) -> Spec:
     """A vertical reference line. Its label is above the plot, in `row` 0 or 1."""
-    label = {"text": text, "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    label = {"text": text, "textposition": "end", "textangle": 0}
+    label |= {"xanchor": anchor, "yanchor": "bottom"}
     return {
         "type": "line",
         "x0": x,

@@ -101,7 +101,7 @@ def some_rows(n_rows: int, most: int = MOST_POINTS) -> np.ndarray:
 
 
 def dots(x: np.ndarray, y: np.ndarray, colour: str, **more: object) -> Spec:
-    marker = {"color": faded(colour, 0.7 if len(x) < 60 else 0.4), "size": 6}
+    marker = {"color": faded(colour, 0.45), "size": 6}
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **more}
 
 

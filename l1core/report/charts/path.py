@@ -1,7 +1,8 @@
 """Charts along the bound: the weights, the length of the list, the loss and held-out results."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,6 +18,8 @@ from l1core.report.charts.palette import ACCENT, NEUTRAL, faded, feature_colour
 
 MOST_LABELS = 16
 _STRIPS = 100
+_FARTHEST = 15.0
+"""Standardised weights grow larger only by overfitting, which would crowd out the short lists."""
 _TOP = MARGIN | {"t": 40}
 
 
@@ -41,6 +44,7 @@ def bound_reach(analysis: Analysis, bound: float = 0.0) -> float:
     path = analysis.path
     gain = path.loss[0] - path.loss
     far = path.bounds[np.argmax((path.n_features >= MOST_LABELS) | (gain >= 0.98 * gain[-1]))]
+    far = min(far, _FARTHEST)
     if recommended := recommendation_of(analysis):
         far = max(far, 1.5 * recommended.bound)
     far = max(min(far, path.bounds[-1]), min(bound, 1e300)) or 1.0
@@ -123,7 +127,7 @@ def held_out_chart(selection: Selection, measure: str | None = None) -> go.Figur
         340,
         axis("Features in the list", showgrid=False, zeroline=False),
         axis(f"Held-out {measure}", zeroline=False),
-        shapes=[*shapes, *_marks(marks)],
+        shapes=[*shapes, *_marks(marks, lengths[-1])],
         margin=_TOP,
     )
 
@@ -209,12 +213,20 @@ def _bound_marks(selection: Selection, reach: float) -> list[Spec]:
     bounds = {"current": selection.l1_bound}
     if recommended := recommendation_of(selection.analysis):
         bounds["recommended"] = recommended.bound
-    return _marks({name: bound for name, bound in bounds.items() if bound <= reach})
+    return _marks({name: bound for name, bound in bounds.items() if bound <= reach}, reach)
 
 
-def _marks(places: dict[str, float] | dict[str, int]) -> list[Spec]:
+def _marks(places: Mapping[str, float], end: float) -> list[Spec]:
+    """Mark the current and the recommended place, with labels that stay between 0 and `end`."""
+
+    def mark(x: float, text: str, **style: Any) -> Spec:
+        anchor = "left" if x < end / 3 else "right" if x > 2 * end / 3 else "center"
+        return upright(x, text, anchor=anchor, **style)
+
     current, recommended = places.get("current"), places.get("recommended")
-    if current is not None and current == recommended:
-        return [upright(current, "current, recommended", ACCENT, "solid")]
-    marks = [] if recommended is None else [upright(recommended, "recommended", row=1)]
-    return marks if current is None else [*marks, upright(current, "current", ACCENT, "solid")]
+    is_both = current == recommended
+    marks = [] if recommended is None or is_both else [mark(recommended, "recommended", row=1)]
+    if current is not None:
+        text = "current, recommended" if is_both else "current"
+        marks.append(mark(current, text, colour=ACCENT, dash="solid"))
+    return marks
