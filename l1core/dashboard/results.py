@@ -1,6 +1,5 @@
 """What one run of the script has to show. Every result is looked up by the choices now in force."""
 
-import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -11,18 +10,14 @@ from streamlit.typing import UploadedFile
 from l1core.analysis import analysis as whole
 from l1core.analysis import selection as one
 from l1core.analysis.analysis import Analysis
-from l1core.analysis.cache import Cache
 from l1core.analysis.selection import Selection
 from l1core.analysis.settings import Settings
+from l1core.dashboard import work
 from l1core.dashboard.jobs import Job
 from l1core.dashboard.visit import Request, Visit
-from l1core.data.dataset import Dataset, build_dataset
-from l1core.data.examples import load_example
-from l1core.data.options import ReadOptions
-from l1core.data.reading import read_table
+from l1core.data.dataset import Dataset
 from l1core.data.table import Table
-from l1core.data.target import TargetGuess, guess_target
-from l1core.errors import InputError
+from l1core.data.target import TargetGuess
 from l1core.progress import Progress
 
 Result = TypeVar("Result")
@@ -33,9 +28,6 @@ _LEAST_WAIT = 0.15
 """A job is given this long even after that, since drawing the page twice takes longer."""
 _HEAD_START_CELLS = 20_000_000
 """Up to this size, training starts unseen while the user checks the target."""
-
-_examples = Cache()
-"""The examples' analyses under default settings: all that visitors share."""
 
 
 class Results:
@@ -64,13 +56,15 @@ class Results:
         """Get the table and, if it is a new one, preselect its target."""
         visit, self.is_upload = self.visit, upload is not None
         if upload is None:
-            read = self.fetch("table", visit.example, partial(_load, visit.example))
+            opened = self.fetch("table", visit.example, partial(work.open_example, visit.example))
         else:
             key = upload.file_id, labels and labels.file_id, visit.options
-            read = self.fetch("table", key, partial(_read, upload, labels, visit.options))
-        if read is None:
+            opened = self.fetch(
+                "table", key, partial(work.open_upload, upload, labels, visit.options)
+            )
+        if opened is None:
             return
-        self.table, guess, self.description = read
+        self.table, self.description, guess = opened.table, opened.description, opened.guess
         if visit.settings and not all(name in self.table.frame for name in visit.settings.columns):
             visit.settings = None
         if visit.settings is None and isinstance(guess, TargetGuess):
@@ -85,29 +79,34 @@ class Results:
         visit.jobs.drop(lambda job: _is_outdated(job, table, settings))
         if table is None or settings is None:
             return
-        work = partial(_analyse, table, settings)
-        if not self.is_upload and settings == Settings(load_example(visit.example).target):
-            work = partial(_examples.get, table, work)
-        if not visit.is_trained:
-            self.dataset = self.fetch("dataset", key, partial(_prepare, table, settings))
-            if self.dataset and table.frame.size <= _HEAD_START_CELLS:
-                early = visit.jobs.get("analysis", key, work)
-                visit.jobs.get("head start", key, partial(_recommend_after, early))
+        analyse = partial(work.analyse, table, settings)
+        if not self.is_upload:
+            analyse = partial(work.analyse_example, visit.example, settings)
+        if visit.is_trained:
+            visit.jobs.drop(lambda job: job.slot == "dataset")
+            if analysis := self.fetch("analysis", key, analyse):
+                self._select(analysis)
             return
-        visit.jobs.drop(lambda job: job.slot == "dataset")
-        self.analysis = self.fetch("analysis", key, work)
-        if self.analysis is None:
-            return
-        self.dataset = self.analysis.dataset
-        is_recommended = visit.request == Request()
-        if self.has("recommendation", wait=is_recommended) or not is_recommended:
-            threshold = visit.threshold if self.analysis.threshold is not None else None
-            asked = self.analysis, visit.request, threshold
-            self.selection = self.fetch("list", asked, partial(_select, *asked))
+        self.dataset = self.fetch("dataset", key, partial(work.cast_columns, table, settings))
+        if self.dataset and table.frame.size <= _HEAD_START_CELLS:
+            early = visit.jobs.get("analysis", key, analyse)
+            visit.jobs.get("head start", key, partial(work.recommend_after, early))
 
-    def fetch(self, slot: str, key: object, work: Callable[[Progress], Result]) -> Result | None:
-        """Return a job's result, or None if it is slow, cancelled or refused."""
-        job = self.visit.jobs.get(slot, key, work)
+    def _select(self, analysis: Analysis) -> None:
+        self.analysis, self.dataset = analysis, analysis.dataset
+        request = self.visit.request
+        is_recommended = request == Request()
+        if self.has("recommendation", wait=is_recommended) or not is_recommended:
+            threshold = None if analysis.threshold is None else self.visit.threshold
+            asked = analysis, request.l1_bound, request.n_features, threshold
+            self.selection = self.fetch("list", asked, partial(work.select, *asked))
+
+    def fetch(self, slot: str, key: object, task: Callable[[Progress], Result]) -> Result | None:
+        """Return a job's result, or None if it is slow, cancelled or refused.
+
+        A `key` that starts with an analysis is dropped with that analysis.
+        """
+        job = self.visit.jobs.get(slot, key, task)
         return job.result if self._await(job, wait=True) else None
 
     def has(self, piece: whole.Piece, wait: bool = False) -> bool:
@@ -134,16 +133,15 @@ class Results:
             return True
         jobs = self.visit.jobs
         jobs.drop(lambda job: job.slot == slot and job.result is True)
-        work = partial(_compute, owner, piece)
-        job = jobs.get(slot, (self.analysis,), work, queued=slot != "recommendation")
+        task = partial(work.compute, owner, piece)
+        job = jobs.get(slot, (self.analysis,), task, queued=slot != "recommendation")
         if self._await(job, wait) and not owner.is_ready(piece):
             return self._pursue(slot, owner, piece, wait)
         return job.result is True and bool(owner.is_ready(piece))
 
     def _await(self, job: Job[Any], wait: bool) -> bool:
-        if not job.over.wait(
-            max(self._deadline, job.started + _LEAST_WAIT) - time.monotonic() if wait else 0
-        ):
+        until = max(self._deadline, job.started + _LEAST_WAIT)
+        if not job.over.wait(until - time.monotonic() if wait else 0):
             self.awaited.append(job)
             return False
         if job.is_stopped:
@@ -161,55 +159,3 @@ def _is_outdated(job: Job[Any], table: Table | None, settings: Settings | None) 
     if isinstance(subject, Analysis):
         return (subject.table, subject.settings) != (table, settings)
     return isinstance(subject, Table) and job.key != (table, settings)
-
-
-def _load(name: str, progress: Progress) -> tuple[Table, TargetGuess | str, str]:
-    progress(0.0, "Loading the example")
-    example = load_example(name)
-    return example.table, TargetGuess(example.target, settled=True), example.description
-
-
-def _read(
-    upload: UploadedFile, labels: UploadedFile | None, options: ReadOptions, progress: Progress
-) -> tuple[Table, TargetGuess | str, str]:
-    """Return the table, its likely target or why it has none, and no description."""
-    progress(0.0, "Reading the file")
-    table = read_table(upload, labels=labels, **vars(options))
-    try:
-        return table, guess_target(table), ""
-    except InputError as error:
-        return table, str(error), ""
-
-
-def _prepare(table: Table, settings: Settings, progress: Progress) -> Dataset:
-    progress(0.0, "Looking at the columns")
-    return build_dataset(table, settings)
-
-
-def _analyse(table: Table, settings: Settings, progress: Progress) -> Analysis:
-    gc.collect()  # The last analysis refers to itself, and may hold gigabytes.
-    analysis = Analysis(table, settings, progress)
-    _ = analysis.path
-    return analysis
-
-
-def _recommend_after(early: Job[Analysis], progress: Progress) -> None:
-    early.over.wait()
-    if early.result is not None:
-        early.result.compute("recommendation", progress)
-
-
-def _select(
-    analysis: Analysis, request: Request, threshold: float | None, progress: Progress
-) -> Selection:
-    progress(0.0, "Fitting")
-    selection = analysis.select(
-        request.l1_bound, request.n_features, threshold=threshold, progress=progress
-    )
-    _ = selection.table  # The refit can be slow too.
-    return selection
-
-
-def _compute(owner: Any, piece: str, progress: Progress) -> bool:
-    owner.compute(piece, progress)
-    return True

@@ -5,13 +5,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from l1core.analysis.analysis import Analysis
 from l1core.analysis.selection import Selection
 from l1core.dashboard.bound_controls import offered_bounds, slider_end
 from l1core.dashboard.elements import chart, data_grid, pending, plain, text_table
 from l1core.dashboard.results import Results
 from l1core.dashboard.widgets import callback, numbers
-from l1core.progress import Progress
+from l1core.dashboard.work import select_and_score
 from l1core.report.charts.path import (
     count_chart,
     held_out_chart,
@@ -92,7 +91,7 @@ def _side_by_side(results: Results, selection: Selection) -> None:
             disabled=current in pins or current == 0 or len(pins) >= MOST_PINS,
         )
     key = selection.analysis, pins
-    pinned = results.fetch("pins", key, partial(_select_all, *key))
+    pinned = results.fetch("pins", key, partial(select_and_score, *key))
     if pinned is None:
         pending("The comparison")
         return
@@ -115,17 +114,6 @@ def _side_by_side(results: Results, selection: Selection) -> None:
     if len(weights := _weights(compared, names)):
         config = dict.fromkeys(weights.columns[1:], st.column_config.NumberColumn(format="%.3f"))
         data_grid(weights, "Each feature's weight at the pinned bounds", 10, column_config=config)
-
-
-def _select_all(
-    analysis: Analysis, bounds: tuple[float, ...], progress: Progress
-) -> list[Selection]:
-    analysis.compute("curves", progress)
-    selections = [analysis.select(bound) for bound in bounds]
-    for selection in selections:
-        selection.compute("validation", progress)
-        _ = selection.table
-    return selections
 
 
 def _weights(compared: list[Selection], names: list[str]) -> pd.DataFrame:
