@@ -17,12 +17,13 @@ from l1core.selection.cross_validation import (
     length_grid,
 )
 from l1core.selection.folds import Split, checked_splits, subsamples_for
-from l1core.selection.lists import LONGEST
 from l1core.selection.recommendation import NestedChoice, nested_choice, recommend_length
 from l1core.selection.search import PathSearch
 from l1core.selection.stability import Subsamples, draw_subsamples
 from l1core.selection.study import Study
 from l1core.selection.workers import Workers
+
+_FIRST_HORIZON = 25
 
 
 class Evidence:
@@ -80,7 +81,7 @@ class Evidence:
         return self._subsample_key(length) in self.cache
 
     def subsamples(self, length: int, progress: Progress) -> Subsamples:
-        """Return half-samples' lists up to this length, and up to the path's longest at least."""
+        """Return half-samples' lists of every length up to 25, or 50, or 100, ..., as needed."""
         if not length:
             return Subsamples([], self.study.n_sources)
         pairs, seed = self.n_subsamples // 2, self._settings.seed
@@ -94,7 +95,7 @@ class Evidence:
         return "subsamples", self._horizon(length)
 
     def _horizon(self, length: int) -> int:
-        horizon = LONGEST
+        horizon = _FIRST_HORIZON
         while horizon < length:
             horizon *= 2
         return min(horizon, self.study.n_candidates)

@@ -1,5 +1,6 @@
 """Fits along a run of bounds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -17,7 +18,7 @@ from l1core.optim.separation import warn_if_runaway
 from l1core.progress import Progress, silent
 
 _GROWTH = 1.06
-_BATCH = 16
+_BATCH = 12
 _LEAST_GAIN = 1e-5
 
 
@@ -94,16 +95,20 @@ def l1_ball_path(
 
 
 def trace_path(
-    solver: NewtonSolver, max_columns: int | None = None, progress: Progress = silent
+    solver: NewtonSolver,
+    max_columns: int | None = None,
+    progress: Progress = silent,
+    enough: Callable[[Fits], bool] = lambda fits: False,
 ) -> Fits:
     """The default path: from bound 0 to where the fit stops improving, or is perfect.
 
     Bounds rise in small even steps at first, where lists are short, and then by 6% a step.
+    It stops early past `max_columns` columns, or once the latest few fits are `enough`.
     """
     parts = [solver.solve([0.0])]
     unit = _first_weight(solver, parts[0])
     for first in count(1, _BATCH):
-        if unit == 0 or solver.exceeds(parts[-1], max_columns):
+        if unit == 0 or solver.exceeds(parts[-1], max_columns) or enough(parts[-1]):
             break
         progress(first / (first + 50), "Fitting the path")
         fits = solver.solve(

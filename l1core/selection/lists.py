@@ -40,7 +40,11 @@ def trace_to_length(
 ) -> Fits:
     """Follow the path until its list is sure to have had `length` sources, or it ends."""
     widest = np.sort(np.bincount(sample.source))[::-1][:length]
-    return trace_path(solver, int(widest.sum()) + len(sample.kept_columns), progress)
+
+    def has_more(fits: Fits) -> bool:
+        return bool(np.count_nonzero(source_weights(sample, fits)[1], axis=1).max() > length)
+
+    return trace_path(solver, int(widest.sum()) + len(sample.kept_columns), progress, has_more)
 
 
 def lists_by_length(sample: Sample, fits: Fits, lengths: Ints) -> Lists:

@@ -94,9 +94,9 @@ def finish_row(factor: Floats, size: int, staged: int, done: int) -> float:
 
 
 @kernel
-def factorise(factor: Floats, size: int, tile: Floats) -> None:
-    """Turn `size` staged rows into their factor."""
-    for first in range(0, size, TILE):
+def factorise(factor: Floats, start: int, size: int, tile: Floats) -> None:
+    """Make the staged rows start..size rows of the factor."""
+    for first in range(start, size, TILE):
         stop = min(first + TILE, size)
         done = eliminate_tiles(factor, first, first, stop, tile)
         for index in range(first, stop):

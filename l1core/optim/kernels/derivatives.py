@@ -14,7 +14,7 @@ from l1core.optim.kernels.columns import (
     load_panel,
     run_length,
 )
-from l1core.optim.kernels.compiling import ZERO, inlined, kernel
+from l1core.optim.kernels.compiling import inlined, kernel
 from l1core.optim.kernels.losses import Curvature, scores_to_residuals
 from l1core.optim.kernels.state import Hessian, State
 from l1core.optim.kernels.vectors import TILE, fill
@@ -120,7 +120,7 @@ def _add_products(row: Floats, diagonal: int, places: Ints, products: Floats, sl
 
 
 @inlined
-def build_factor(state: State, hessian: Hessian, size: int) -> None:
-    """Factorise the Hessian of the first `size` coordinates."""
-    stage_hessian(state, hessian, ZERO, size)
-    factorise(hessian.factor, size, state.scratch.products)
+def extend_factor(state: State, hessian: Hessian, first: int, size: int) -> None:
+    """Give the factor rows for coordinates first..size."""
+    stage_hessian(state, hessian, first, size)
+    factorise(hessian.factor, first, size, state.scratch.products)

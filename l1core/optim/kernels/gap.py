@@ -6,7 +6,7 @@ import numpy as np
 
 from l1core.optim.kernels.cholesky import solve_upper, substitute_rows
 from l1core.optim.kernels.compiling import ZERO, entry_point, kernel
-from l1core.optim.kernels.derivatives import build_factor, evaluate
+from l1core.optim.kernels.derivatives import evaluate, extend_factor
 from l1core.optim.kernels.losses import BINARY, SQUARED, measure_curvature
 from l1core.optim.kernels.state import State, Tally, WorkingSet
 from l1core.optim.kernels.vectors import dot, largest_size, set_scaled
@@ -42,7 +42,7 @@ def free_gap(state: State, bound: float) -> float:
     if size == 1 and state.objective.loss == BINARY and state.working.column[0] == len(X.norms) - 1:
         hessian.factor[0] = 1 / math.sqrt(trace)  # The usual case needs no pass over X.
     else:
-        build_factor(state, hessian, size)
+        extend_factor(state, hessian, ZERO, size)
     tally.softening = tally.trace / trace
     step = state.scratch.vectors[0, :size]
     set_scaled(step, 1.0, state.working.gradient)

@@ -4,8 +4,8 @@ import numpy as np
 
 from l1core.arrays import Floats
 from l1core.optim.kernels.cholesky import remove_row, solve_lower, solve_upper
-from l1core.optim.kernels.compiling import kernel
-from l1core.optim.kernels.derivatives import build_factor, evaluate
+from l1core.optim.kernels.compiling import ZERO, kernel
+from l1core.optim.kernels.derivatives import evaluate, extend_factor
 from l1core.optim.kernels.joining import multiplier_change
 from l1core.optim.kernels.losses import SQUARED, measure_curvature
 from l1core.optim.kernels.state import MEMORY, State
@@ -28,7 +28,7 @@ def rebuild(state: State) -> None:
             size += 1
     tally.n_active = size
     tally.trace = measure_curvature(state.objective, state.residuals, state.hessian.curvature)
-    build_factor(state, state.hessian, size)
+    extend_factor(state, state.hessian, ZERO, size)
     tally.softening, tally.waste, tally.first_step = 1.0, 0.0, tally.n_steps
 
 
