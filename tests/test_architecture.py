@@ -9,7 +9,7 @@ import l1core
 
 PACKAGE = Path(l1core.__file__).parent
 LAYERS = [
-    {"arrays", "errors", "progress"},
+    {"arrays", "errors", "paths", "progress"},
     {"optim"},
     {"data", "selection"},
     {"analysis", "estimators", "selector"},

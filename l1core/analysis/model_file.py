@@ -3,7 +3,6 @@
 import json
 import math
 import os
-from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
@@ -14,6 +13,7 @@ from l1core.data.notes import quoted
 from l1core.data.preparation import Preparation
 from l1core.data.source import PathOrFile
 from l1core.errors import InputError
+from l1core.paths import user_path
 
 FORMAT = "l1core model"
 FORMAT_VERSION = 1
@@ -75,7 +75,7 @@ def _read(path_or_file: PathOrFile) -> str | bytes:
         return path_or_file
     try:
         if isinstance(path_or_file, str | os.PathLike):
-            with Path(path_or_file).expanduser().open("rb") as file:
+            with user_path(path_or_file).open("rb") as file:
                 return file.read(MAX_BYTES + 1)
         if path_or_file.seekable():
             path_or_file.seek(0)

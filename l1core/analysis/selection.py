@@ -4,7 +4,6 @@ import hashlib
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -24,6 +23,7 @@ from l1core.data.notes import quoted
 from l1core.errors import InputError
 from l1core.optim.convergence import PERFECT_FIT
 from l1core.optim.fits import Fits
+from l1core.paths import user_path
 from l1core.progress import Progress, silent
 from l1core.selection.lists import source_weights
 from l1core.selection.stand_ins import StandIn, find_stand_ins
@@ -216,7 +216,7 @@ class Selection:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write model.json, whole or not at all, for `load_model` to read."""
-        if (old := Path(path).expanduser()).is_file() and os.access(old, os.R_OK):
+        if (old := user_path(path)).is_file() and os.access(old, os.R_OK):
             with old.open("rb") as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() == self.analysis.table.digest:
                     raise InputError(f"{quoted(path)} is the table itself. Choose another name.")

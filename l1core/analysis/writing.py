@@ -2,15 +2,15 @@
 
 import os
 import uuid
-from pathlib import Path
 
 from l1core.data.notes import quoted
 from l1core.errors import InputError
+from l1core.paths import user_path
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
     """Write beside `path` and then rename, so that a failure leaves any old file as it was."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     draft = path.parent / f".l1core-{uuid.uuid4().hex}.part"
     try:
         try:

@@ -1,18 +1,17 @@
 """The commands and their options. Options bear the names of the library's arguments."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
 from functools import partial
-from pathlib import Path
 from typing import Any, NoReturn
 
 from l1core import __version__
 from l1core.cli.terminal import Terminal
 from l1core.errors import InputError
+from l1core.paths import user_path
 
 _EXAMPLES = """\
 examples:
@@ -114,11 +113,9 @@ def _text(argument: str) -> str:
 
 
 def _path(argument: str) -> str:
-    """Expand a home folder, and keep a name such as ~$book.xlsx from being taken for one."""
     if not argument:
         raise argparse.ArgumentTypeError("the name is empty")
-    path = os.path.expanduser(_unshielded(argument))  # noqa: PTH111 (pathlib would raise)
-    return str(Path(path).absolute()) if str(Path(path)).startswith("~") else path
+    return str(user_path(_unshielded(argument)))
 
 
 def _add_select(parser: _Parser) -> None:

@@ -105,10 +105,15 @@ def spell(value: object) -> str:
 
 
 def label_key(text: str) -> str:
-    """What is left of a label without its case, spacing and final full stop."""
+    """What is left of a label without its case, spacing and final full stop.
+
+    So goes the apostrophe that keeps a spreadsheet, and our own exports, from seeing a formula.
+    """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     key = " ".join(text.split()).casefold()
+    if key[:2] in ("'=", "'+", "'-", "'@"):
+        key = key[1:]
     return key.removesuffix(".") or key
 
 

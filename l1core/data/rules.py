@@ -128,7 +128,13 @@ class LevelRule:
                 f"In {quoted(self.name)}, the model has no weight of their own for these rare or "
                 f"new levels: {listed(unknown, 3)}."
             )
-        indicators = np.array([*places, absent])[codes][:, None] == self._indicators()
+        slots = np.array([*places, absent])[codes]
+        if absent == pool and (blanks := int((codes < 0).sum())):
+            notes.append(
+                f"In {quoted(self.name)}, the model has no weight of its own for a missing value: "
+                f"{counted(blanks, 'cell')}."
+            )
+        indicators = slots[:, None] == self._indicators()
         return np.asarray(indicators, dtype=np.float64)
 
 

@@ -15,6 +15,7 @@ from typing import IO, Any, Literal, cast
 from l1core.data import limits
 from l1core.data.notes import listed, quoted
 from l1core.errors import InputError
+from l1core.paths import user_path
 
 PathOrFile = str | os.PathLike[str] | bytes | IO[Any]
 Format = Literal["text", "workbook", "parquet"]
@@ -68,7 +69,7 @@ def chunks(stream: IO[bytes]) -> Iterator[bytes]:
 
 def _binary(path_or_file: PathOrFile) -> IO[bytes]:
     if isinstance(path_or_file, str | os.PathLike):
-        file = Path(path_or_file).expanduser().open("rb")
+        file = user_path(path_or_file).open("rb")
         if file.seekable():
             return file
         with file:

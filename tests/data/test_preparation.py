@@ -157,3 +157,21 @@ def test_any_damage_is_refused_or_harmless(mixed, fitted):
             except InputError:
                 refused += 1
     assert refused > 350
+
+
+def test_a_blank_that_training_never_saw_is_pointed_out(mixed, fitted):
+    notes = []
+    fitted[0].transform(mixed.assign(sex=None), notes)
+    assert any("'sex'" in note and "missing value: 200 cells" in note for note in notes)
+
+
+def test_names_and_levels_guarded_for_a_spreadsheet_still_match(frame, build):
+    frame["=1+1"] = np.where(frame["a"] > 0, "+ve", "-ve")
+    preparation, matrix = build(frame).fit_preparation()
+    guarded = frame.assign(**{"'=1+1": "'" + frame["=1+1"]}).drop(columns="=1+1")
+    np.testing.assert_allclose(preparation.transform(guarded), matrix, atol=1e-12)
+
+
+def test_a_name_that_starts_with_a_tilde_is_no_home_folder():
+    with pytest.raises(InputError, match="There is no file"):
+        read_table("~$book.xlsx")
