@@ -165,11 +165,21 @@ def _effect_by_class(selection: Selection, row: _Effect) -> str:
 
 def _holder_of_level(selection: Selection, row: _Effect) -> str | None:
     """Name the feature that carries the effect of a level which marks the very same rows."""
-    columns = selection.analysis.preparation.columns
-    for repeat, holder in selection.analysis.shared_levels.items():
-        if (columns[repeat].source, columns[repeat].level) == (row["feature"], row["level"]):
-            return columns[holder].source
-    return None
+    columns, shared = selection.analysis.preparation.columns, selection.analysis.shared_levels
+    group_of = {
+        (columns[place].source, columns[place].level): shared.get(place, place)
+        for place in {*shared, *shared.values()}
+    }
+    if (group := group_of.get((row["feature"], row["level"]))) is None:
+        return None
+    alike = {feature for (feature, _), its_group in group_of.items() if its_group == group}
+    sources = selection.model.preparation.sources
+    sizes = np.bincount(selection.model.preparation.source)
+    # As the refit does: a feature with one column takes the effect, or else the first.
+    holder = min(
+        alike & {*sources}, key=lambda name: (sizes[sources.index(name)] > 1, sources.index(name))
+    )
+    return None if holder == row["feature"] else holder
 
 
 def _is_date(selection: Selection, feature: str) -> bool:

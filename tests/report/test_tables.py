@@ -95,3 +95,14 @@ def test_a_level_that_two_features_share_points_to_its_holder():
     frame = pd.DataFrame({"line": line, "backup": backup, "y": y})
     lines = effect_lines(select_features(frame, "y", n_features=2), 4)
     assert lines["backup"][-1] == "no line is counted under line"
+
+
+def test_the_holder_named_is_the_one_that_shows_the_effect():
+    rng = np.random.default_rng(0)
+    line = rng.choice(["none", "copper", "fibre"], 900, p=[0.2, 0.4, 0.4])
+    backup = np.where(line == "none", "no line", rng.choice(["yes", "no"], 900))
+    y = (line == "fibre") - 3.0 * (line == "none") + 3 * (backup == "yes") + rng.normal(size=900)
+    frame = pd.DataFrame({"line": line, "backup": backup, "y": y})
+    lines = effect_lines(select_features(frame, "y", n_features=2), 4)
+    assert "no line is counted under line" in lines["backup"]
+    assert not any("counted under" in effect for effect in lines["line"])
