@@ -57,7 +57,7 @@ def _status(results: Results) -> str:
 def _subject(results: Results) -> str:
     """Say which table and which target the page is about."""
     if results.table is None:
-        return "The Data tab has the reading options." if results.refusals else "One moment."
+        return "Change how it is read, or upload another." if results.refusals else "One moment."
     rows, columns = results.table.frame.shape
     parts = [results.table.name, f"{counted(rows, 'row')} × {counted(columns, 'column')}"]
     if results.dataset:

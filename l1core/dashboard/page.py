@@ -39,12 +39,17 @@ _STYLE = """<style>
 [data-testid="stBottomBlockContainer"] { padding-block: 0.5rem; }
 [data-testid="stSidebarContent"] { padding-inline: 1rem; }
 h3, li, td p { overflow-wrap: anywhere !important; }
-[data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
+td, th { padding: 0.4rem 0.6rem !important; }
 td p { min-width: 3.2em; }
-[data-testid="stTable"] :is(td, th) { padding: 0.4rem clamp(0.2rem, 2vw - 0.85rem, 0.6rem); }
+@media (width < 1000px) {
+  td, th { padding-inline: 0.2rem !important; }
+  :is(td, th) p { font-size: 0.85rem !important; }
+  td:first-child p { min-width: 7.5em; }
+}
 [data-testid="stMain"] :is(h3, li, p) code {
   font: inherit; color: inherit; background: none; padding: 0; white-space: pre-wrap;
 }
+[data-testid="stElementToolbarButton"]:has([aria-label^="Download as CSV"]) { display: none; }
 </style>"""
 """Narrower margins, long names that wrap, and code spans (see `plain`) that look like text.
 

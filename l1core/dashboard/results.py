@@ -66,9 +66,9 @@ class Results:
             return
         self.table, self.description, guess = opened.table, opened.description, opened.guess
         if visit.settings and not all(name in self.table.frame for name in visit.settings.columns):
-            visit.settings = None
+            visit.guess_again()
         if visit.settings is None and isinstance(guess, TargetGuess):
-            visit.aim_at(guess.column, train=guess.settled)
+            visit.aim_at(guess.column, train=guess.settled or visit.is_trained)
         elif visit.settings is None:
             self.refusals.append(str(guess))
 

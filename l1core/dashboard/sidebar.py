@@ -41,7 +41,6 @@ def show_sidebar(results: Results) -> None:
         on_click=visit.train,
         type="secondary" if results.selection else "primary",
         width="stretch",
-        disabled=visit.settings is None,
     )
 
 
@@ -69,12 +68,9 @@ def _source(visit: Visit) -> tuple[UploadedFile | None, UploadedFile | None]:
 
 
 def _layout(visit: Visit, upload: UploadedFile) -> UploadedFile | None:
-    def guess_again() -> None:
-        visit.settings, visit.is_trained = None, False
-
     def turn(transpose: bool) -> None:
         visit.options = replace(visit.options, transpose=transpose, feature_names=None)
-        guess_again()
+        visit.guess_again()
 
     transpose = visit.options.transpose
     st.checkbox(
@@ -85,7 +81,7 @@ def _layout(visit: Visit, upload: UploadedFile) -> UploadedFile | None:
     )
     with st.expander("Labels in a second file", expanded=transpose, type="compact"):
         why = "A table with a row for each sample. It is joined on the samples' names."
-        return _uploader("Labels file", f"labels-{upload.file_id}", guess_again, why)
+        return _uploader("Labels file", f"labels-{upload.file_id}", visit.guess_again, why)
 
 
 def _uploader(label: str, key: str, change: Callable[[], None], why: str) -> UploadedFile | None:

@@ -60,9 +60,14 @@ class Visit:
     def start_over(self) -> None:
         """Forget all that belonged to the last table."""
         self.jobs.drop()
-        self.options, self.settings, self.is_trained = ReadOptions(), None, False
+        self.guess_again()
+        self.options = ReadOptions()
         self.request, self.threshold, self.feature, self.pins = Request(), None, None, None
         self.steps = replace(self.steps, other_bounds=())
+
+    def guess_again(self) -> None:
+        """The table has other columns now."""
+        self.settings, self.is_trained = None, False
 
     def read_with(self, **changes: Any) -> None:
         try:

@@ -113,7 +113,7 @@ def test_the_textbook_run_says_that_it_stopped_short_and_what_the_optimum_drops(
     page.set("Overlay bounds", ["2"]).set("Overlay learning rates", ["0.1"])
     traces = json.loads(page.app.get("plotly_chart")[0].proto.spec)["data"]
     names = ["bound 5, rate 0.01", "bound 2, rate 0.01", "bound 5, rate 0.1"]
-    assert [trace["name"] for trace in traces[::2]] == names
+    assert [trace["name"] for trace in traces[:3]] == names
     assert len(page.open("Selection").features) == 8
 
 

@@ -7,6 +7,7 @@ from l1core.dashboard.elements import bullets, chart, data_grid, plain, section
 from l1core.dashboard.results import Results
 from l1core.dashboard.tabs.reading import show_reading_options
 from l1core.dashboard.tabs.roles import show_roles
+from l1core.data.dataset import Dataset
 from l1core.data.names import made_unique
 from l1core.data.table import Table
 from l1core.report.charts.target import target_chart
@@ -25,20 +26,25 @@ def show_data(results: Results) -> None:
 def show_preview(results: Results) -> None:
     """What there is to check before training."""
     read, dataset = results.table, results.dataset
-    with st.grid(2, min_column_width=340):
-        with st.card("What was read"):
-            notes = [note for part in (read, dataset) if part for note in part.notes]
-            lines = [*filter(None, [results.description]), *notes]
-            st.markdown(bullets(lines) if lines else "Nothing yet.")
-        with st.card("The target"), st.empty():
-            if dataset:
-                chart(target_chart(dataset.target), "The target's distribution")
+    with section(read is not None):
+        if read:
+            _summary(read, dataset, results.description)
     with section(results.is_upload):
         if results.is_upload:
             show_reading_options(results)
     with section(read is not None):
         if read:
             _preview(read, dataset.target.name if dataset else None)
+
+
+def _summary(read: Table, dataset: Dataset | None, description: str) -> None:
+    lines = [*filter(None, [description]), *read.notes, *(dataset.notes if dataset else ())]
+    with st.grid(2, min_column_width=340):
+        with st.card("What was read"):
+            st.markdown(bullets(lines or ["The table needed no repair."]))
+        with st.card("The target"), st.empty():
+            if dataset:
+                chart(target_chart(dataset.target), "The target's distribution")
 
 
 def _preview(read: Table, target: str | None) -> None:

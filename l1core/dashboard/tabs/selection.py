@@ -66,8 +66,7 @@ def _list(selection: Selection, listed: pd.DataFrame) -> None:
 
 
 def _badge(verdict: str, share: float) -> str:
-    words = f"{verdict} {percent(share)}".strip()
-    return f":{_BADGES[verdict]}-badge[{words}]" if verdict else "…"
+    return f":{_BADGES[verdict]}-badge[{verdict}] {percent(share)}" if verdict else "…"
 
 
 def _numbers(selection: Selection, listed: pd.DataFrame) -> pd.DataFrame:

@@ -28,9 +28,11 @@ def history_chart(runs: Sequence[TrainingRun], measure: str) -> go.Figure:
         style = {"mode": "lines+markers" if run.epochs < 5 else "lines", "name": name}
         hover = "epoch %{x:,}: %{y:.4g}"
         traces.append(line(epochs, values, colour, hovertemplate=hover, **style))
-        ends, colour = [run.optimum[measure]] * 2, colour if len(runs) > 1 else NEUTRAL
-        dashes = {"dash": "dash", "name": goal, "showlegend": len(runs) == 1}
-        traces.append(line([1, max(longest, 2)], ends, colour, 1.3, hoverinfo="y+name", **dashes))
+    is_shared = measure == "gap" or len({run.l1_bound for run in runs}) == 1
+    for place, run in enumerate(runs[:1] if is_shared else runs):
+        ends, colour = [run.optimum[measure]] * 2, NEUTRAL if is_shared else nth_colour(place)
+        dashes = {"dash": "dash", "name": goal, "showlegend": place == 0, "hoverinfo": "y+name"}
+        traces.append(line([1, max(longest, 2)], ends, colour, 1.3, **dashes))
     scale = {"type": "log", "dtick": 1} if longest > 5 * shortest else {}
     y = (
         {"type": "log", "exponentformat": "power"}
