@@ -8,8 +8,8 @@ import pandas as pd
 
 from l1core.analysis.model import Model
 from l1core.arrays import Floats, Ints
-from l1core.data.preparation import Preparation
-from l1core.data.rules import LevelRule, MatrixColumn, Rule
+from l1core.data.matrix.preparation import Preparation
+from l1core.data.matrix.rules import LevelRule, MatrixColumn, Rule
 from l1core.optim.fits import Fits
 from l1core.optim.scaling import to_original_units
 

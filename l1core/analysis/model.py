@@ -9,9 +9,9 @@ import pandas as pd
 
 from l1core.arrays import Floats
 from l1core.data.choices import Label, Task
-from l1core.data.preparation import Preparation
+from l1core.data.files.streams import PathOrFile
+from l1core.data.matrix.preparation import Preparation
 from l1core.data.reading import read_table
-from l1core.data.source import PathOrFile
 from l1core.data.table import Table
 from l1core.errors import InputError
 from l1core.optim.losses import probabilities

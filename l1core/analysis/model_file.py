@@ -9,9 +9,9 @@ import numpy as np
 
 from l1core.analysis.model import Coefficients, Model
 from l1core.data.choices import Task
+from l1core.data.files.streams import PathOrFile
+from l1core.data.matrix.preparation import Preparation
 from l1core.data.notes import quoted
-from l1core.data.preparation import Preparation
-from l1core.data.source import PathOrFile
 from l1core.errors import InputError
 from l1core.paths import user_path
 

@@ -8,7 +8,7 @@ import numpy as np
 from l1core import __version__
 from l1core.analysis.model import Coefficients, Model
 from l1core.arrays import Floats, Ints
-from l1core.data.preparation import Preparation
+from l1core.data.matrix.preparation import Preparation
 from l1core.selection.refit import refit_list
 from l1core.selection.study import Sample
 

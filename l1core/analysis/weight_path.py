@@ -7,7 +7,7 @@ import pandas as pd
 
 from l1core.analysis.effects import signed_weights
 from l1core.arrays import Floats, Ints
-from l1core.data.preparation import Preparation
+from l1core.data.matrix.preparation import Preparation
 from l1core.selection.lists import source_weights
 from l1core.selection.search import PathSearch
 

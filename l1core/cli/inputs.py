@@ -5,8 +5,8 @@ from argparse import Namespace
 from typing import Any
 
 from l1core.cli.arguments import given
+from l1core.data.files.streams import PathOrFile
 from l1core.data.options import ReadOptions
-from l1core.data.source import PathOrFile
 from l1core.errors import InputError
 
 STANDARD_INPUT = "-"

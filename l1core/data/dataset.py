@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from l1core.arrays import Floats, Ints
+from l1core.data.casting.groups import find_group_column, group_codes
+from l1core.data.casting.missing import blank_missing
+from l1core.data.casting.roles import Role, assign_roles, with_role
 from l1core.data.choices import Choices
 from l1core.data.columns import columns_of, labels_of
-from l1core.data.encoding import Encoding
-from l1core.data.groups import find_group_column, group_codes
 from l1core.data.levels import MISSING_LEVEL
-from l1core.data.missing import blank_missing
+from l1core.data.matrix.encoding import Encoding
+from l1core.data.matrix.preparation import Preparation
+from l1core.data.matrix.rules import NumberRule
+from l1core.data.matrix.sources import Sources, encode_sources, skewed_sources
 from l1core.data.notes import listed, quoted, some
-from l1core.data.preparation import Preparation
-from l1core.data.roles import Role, assign_roles, with_role
-from l1core.data.rules import NumberRule
-from l1core.data.sources import Sources, encode_sources, skewed_sources
 from l1core.data.table import Table
 from l1core.data.target import Target, build_target
 from l1core.errors import InputError

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from l1core.data.cleaning import clean_frame
-from l1core.data.delimited import Parsed, describe_text, read_delimited
-from l1core.data.labels import with_labels
+from l1core.data.files.delimited import Parsed, describe_text, read_delimited
+from l1core.data.files.labels import with_labels
+from l1core.data.files.streams import PathOrFile, Source, open_source
+from l1core.data.files.transposing import transposed
 from l1core.data.options import ReadOptions
-from l1core.data.source import PathOrFile, Source, open_source
 from l1core.data.table import Table
-from l1core.data.transposing import transposed
 from l1core.errors import InputError
 
 
@@ -73,13 +73,13 @@ def read_table(
 def _parse(source: Source, options: ReadOptions) -> Parsed:
     # The libraries for workbooks and Parquet load only when such a file comes.
     if source.format == "workbook":
-        from l1core.data.workbooks import read_workbook
+        from l1core.data.files.workbooks import read_workbook
 
         return read_workbook(source.stream, options)
     if options.sheet is not None:
         raise InputError("A sheet was chosen, but the file is no workbook. Leave the sheet out.")
     if source.format == "parquet":
-        from l1core.data.parquet import read_parquet
+        from l1core.data.files.parquet import read_parquet
 
         return read_parquet(source.stream, options)
     parsed = read_delimited(source.stream, options)

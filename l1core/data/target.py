@@ -8,11 +8,11 @@ import pandas as pd
 
 from l1core.arrays import Floats, Ints
 from l1core.data import names
+from l1core.data.casting.screening import screen
 from l1core.data.choices import Choices, Label, Task
 from l1core.data.columns import Columns, Labels, columns_of
 from l1core.data.notes import counted, listed, quoted, suggestion
 from l1core.data.numerals import match_key
-from l1core.data.screening import screen
 from l1core.data.table import Table
 from l1core.errors import InputError
 

@@ -4,9 +4,9 @@ import pandas as pd
 
 from l1core.analysis.model import Model
 from l1core.analysis.selection import Selection
+from l1core.data.casting.screening import screen
 from l1core.data.columns import columns_of
 from l1core.data.names import made_unique, may_say_identifier, says_identifier
-from l1core.data.screening import screen
 from l1core.data.table import Table
 
 _MOST_COLUMNS_SCREENED = 200

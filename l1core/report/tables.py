@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.analysis.selection import Selection
-from l1core.data.rules import NumberRule
+from l1core.data.matrix.rules import NumberRule
 from l1core.report.numbers import figure, fixed, signed
 
 _Effect = dict[Hashable, Any]

@@ -12,7 +12,7 @@ import pytest
 from l1core import InputError, read_table
 from l1core.data.choices import Choices
 from l1core.data.dataset import build_dataset
-from l1core.data.preparation import Preparation
+from l1core.data.matrix.preparation import Preparation
 from l1core.data.table import table_from_frame
 from l1core.data.target import guess_target
 

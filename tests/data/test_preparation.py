@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from l1core import InputError, read_table
-from l1core.data.preparation import Preparation
+from l1core.data.matrix.preparation import Preparation
 
 TRAIN, TEST = np.arange(0, 150), np.arange(150, 200)
 

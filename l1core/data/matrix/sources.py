@@ -7,16 +7,16 @@ import numpy as np
 from l1core.arrays import Floats
 from l1core.data import limits
 from l1core.data.blocks import blocks, unit_columns
+from l1core.data.casting.missing import MissingValues
+from l1core.data.casting.roles import Role
 from l1core.data.choices import Choices
 from l1core.data.columns import Columns, Labels
 from l1core.data.dates import fitting_formats, to_days
-from l1core.data.encoding import Encoding, Learned, row_medians
 from l1core.data.levels import min_level_rows
-from l1core.data.missing import MissingValues
+from l1core.data.matrix.encoding import Encoding, Learned, row_medians
+from l1core.data.matrix.rules import LevelRule, NumberRule, Rule
 from l1core.data.notes import quoted
 from l1core.data.numerals import spell
-from l1core.data.roles import Role
-from l1core.data.rules import LevelRule, NumberRule, Rule
 from l1core.errors import InputError
 
 

@@ -8,12 +8,12 @@ from typing import IO, Any
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from l1core.data import limits
-from l1core.data.delimited import Parsed, read_delimited
+from l1core.data.files.delimited import Parsed, read_delimited
+from l1core.data.files.streams import chunks
+from l1core.data.files.workbook_size import check_workbook
 from l1core.data.notes import quoted, suggestion
 from l1core.data.numerals import spell
 from l1core.data.options import ReadOptions
-from l1core.data.source import chunks
-from l1core.data.workbook_size import check_workbook
 from l1core.errors import InputError
 
 

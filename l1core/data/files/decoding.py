@@ -9,8 +9,8 @@ from typing import IO
 import chardet
 
 from l1core.data import limits
+from l1core.data.files.streams import chunks
 from l1core.data.notes import quoted
-from l1core.data.source import chunks
 from l1core.errors import InputError
 
 NO_TABLE = "Save the table as CSV, Excel or Parquet."

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from l1core.data import limits
-from l1core.data.delimited import Parsed
+from l1core.data.files.delimited import Parsed
 from l1core.data.options import ReadOptions
 from l1core.errors import InputError
 

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from l1core.data.casting.copies import find_copies
+from l1core.data.casting.leaks import find_leaks
+from l1core.data.casting.screening import Kind, Unfit, is_number_code, screen
 from l1core.data.choices import Choices
 from l1core.data.columns import Columns, Labels
-from l1core.data.copies import find_copies
-from l1core.data.leaks import find_leaks
 from l1core.data.levels import min_level_rows
 from l1core.data.notes import Alert, counted, listed, quoted, some
-from l1core.data.screening import Kind, Unfit, is_number_code, screen
 from l1core.data.target import Target
 from l1core.errors import InputError
 

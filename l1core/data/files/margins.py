@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.arrays import Bools
-from l1core.data.layout import COMMENT_MARKS, RULE_MARKS
+from l1core.data.files.layout import COMMENT_MARKS, RULE_MARKS
 from l1core.data.notes import counted, listed
 from l1core.data.numerals import read_numeral, spell
 from l1core.data.options import ReadOptions

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from l1core.data import limits, names
-from l1core.data.decoding import NO_TABLE, decoded, detect_encoding, first_lines, survey
-from l1core.data.layout import (
+from l1core.data.files.decoding import NO_TABLE, decoded, detect_encoding, first_lines, survey
+from l1core.data.files.layout import (
     Layout,
     Row,
     cell_at,
@@ -21,7 +21,7 @@ from l1core.data.layout import (
     guess_separator,
     split_rows,
 )
-from l1core.data.margins import drop_margins
+from l1core.data.files.margins import drop_margins
 from l1core.data.notes import Alert, counted, listed, quoted, some
 from l1core.data.numerals import is_code
 from l1core.data.options import SEPARATORS, ReadOptions

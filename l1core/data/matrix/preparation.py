@@ -12,9 +12,9 @@ import pandas as pd
 from l1core.arrays import Floats, Ints
 from l1core.data.cleaning import clean_frame, column_names
 from l1core.data.dates import FORMATS
+from l1core.data.matrix.rules import LevelRule, MatrixColumn, NumberRule, Rule
 from l1core.data.notes import counted, listed, quoted
 from l1core.data.numerals import label_key
-from l1core.data.rules import LevelRule, MatrixColumn, NumberRule, Rule
 from l1core.data.table import Table
 from l1core.errors import InputError
 from l1core.optim.scaling import Scaling

@@ -1,0 +1,1 @@
+"""What each column is, and the role that it gets."""

@@ -1,0 +1,1 @@
+"""From the columns that enter the model to standardised matrices."""
