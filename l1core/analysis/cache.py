@@ -18,6 +18,9 @@ class Cache:
         self._locks: dict[Hashable, threading.Lock] = {}
         self._reported: dict[Hashable, tuple[float, str]] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_results": dict(self._results), "_locks": {}, "_reported": {}}
+
     def __contains__(self, key: Hashable) -> bool:
         return key in self._results
 

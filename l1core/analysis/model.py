@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from l1core.analysis.new_rows import check_units, read_new_rows
 from l1core.arrays import Floats
 from l1core.data.choices import Label, Task
 from l1core.data.files.streams import PathOrFile
 from l1core.data.matrix.preparation import Preparation
-from l1core.data.reading import read_table
 from l1core.data.table import Table
 from l1core.errors import InputError
 from l1core.optim.losses import probabilities
@@ -71,8 +71,15 @@ class Model:
         scores, index = self._scores(data, notes)
         return prediction_table(scores, self.classes, threshold).set_axis(index)
 
+    def read(self, source: PathOrFile, **overrides: Any) -> Table:
+        """Read new rows as `read_table` does; what they leave open, the training file settles."""
+        return read_new_rows(source, self.provenance["data"], self.preparation.sources, overrides)
+
     def _scores(self, data: Rows, notes: list[str] | None) -> tuple[Floats, pd.Index]:
-        rows = data if isinstance(data, pd.DataFrame | Table) else read_table(data)
+        rows = data if isinstance(data, pd.DataFrame | Table) else self.read(data)
+        if notes is not None and rows is not data and isinstance(rows, Table):
+            notes += rows.notes
+        check_units(rows, self.provenance["data"])
         with np.errstate(over="ignore", invalid="ignore"):
             X = self.preparation.transform(rows, notes)
             scores = X @ self.refit.weights.T + self.refit.intercept

@@ -5,15 +5,12 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from l1core.analysis.model import Model
 from l1core.analysis.model_file import load_model
 from l1core.cli.inputs import reading_overrides, source_of
 from l1core.cli.notes import print_notes
 from l1core.cli.outputs import check_outputs, write_files
 from l1core.cli.terminal import Terminal
 from l1core.data.notes import counted, quoted
-from l1core.data.reading import read_table
-from l1core.data.table import Table
 from l1core.report.exports import prediction_frame
 from l1core.report.numbers import figure
 from l1core.report.spreadsheet import csv_bytes, csv_text
@@ -25,7 +22,7 @@ def run(arguments: Namespace) -> None:
         out = Path(os.path.realpath(arguments.out))
         check_outputs(out.parent, [out.name], [arguments.model, arguments.file, arguments.labels])
     model = load_model(arguments.model)
-    table = _read(arguments, model)
+    table = model.read(source_of(arguments.file), **reading_overrides(arguments))
     notes = list(table.notes)
     predictions = prediction_frame(model, table, arguments.threshold, notes)
     if model.threshold is not None:
@@ -38,18 +35,3 @@ def run(arguments: Namespace) -> None:
         write_files(out.parent, {out.name: csv_bytes(predictions)})
         notes.append(f"Wrote {counted(len(predictions), 'prediction')} to {quoted(arguments.out)}.")
     print_notes(notes)
-
-
-def _read(arguments: Namespace, model: Model) -> Table:
-    """Read the new rows, which may have their features in rows if the model's own table had."""
-    source, overrides = source_of(arguments.file), reading_overrides(arguments)
-    table = read_table(source, **overrides)
-    reading = model.provenance["data"].get("reading")
-    was_turned = isinstance(reading, dict) and reading.get("transpose") and model.features
-    if (
-        was_turned
-        and not arguments.transpose
-        and not table.frame.columns.isin(model.features).any()
-    ):
-        return read_table(source, **overrides, transpose=True)
-    return table

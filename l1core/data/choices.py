@@ -41,11 +41,11 @@ class Choices:
     """The column that names a subject with several rows; None for no such column."""
 
     def __post_init__(self) -> None:
-        plain: dict[str, Any] = {"target": spell(self.target)}
+        plain: dict[str, Any] = {"target": spell(self.target).strip()}
         for field in (*_COLUMN_LISTS, "missing", "not_missing"):
-            plain[field] = tuple(dict.fromkeys(_texts(getattr(self, field))))
+            plain[field] = tuple(dict.fromkeys(map(str.strip, _texts(getattr(self, field)))))
         if self.groups is not None:
-            plain["groups"] = spell(self.groups)
+            plain["groups"] = spell(self.groups).strip()
         if isinstance(self.positive, np.generic):
             plain["positive"] = self.positive.item()
         for field, value in plain.items():

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,11 @@ from l1core.data.numerals import (
 Strays = dict[str, dict[int, str]]
 """For a column of numbers, the words that stood in it, by row position."""
 
+Spellings = dict[str, dict[float, str]]
+"""For a column of numbers that came as text, how its first values were written."""
+
+_LIMIT = re.compile(r"\s*(?:[<>]=?|[≤≥])(.+)|(.+)\+\s*")
+_MOST_SPELLINGS = 100
 _NOT_A_NUMBER = Numeral(np.nan, np.nan, "")
 _REGION_CODE = re.compile(r"(?!NO)[A-Z]{2}|APAC|EMEA|LATAM")
 _NOTED_COLUMNS = 10
@@ -33,21 +38,32 @@ _NOTED_COLUMNS = 10
 @dataclass
 class _Findings:
     strays: Strays = field(default_factory=dict)
+    spellings: Spellings = field(default_factory=dict)
     stray_notes: list[str] = field(default_factory=list)
+    limit_notes: list[str] = field(default_factory=list)
     converted: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
 
     def add_strays(self, name: str, words: dict[int, str]) -> None:
         self.strays[name] = words
         odd = {row: w for row, w in words.items() if w.strip().lower() not in MISSING_NUMBERS}
+        if limits := {row: odd.pop(row) for row in list(odd) if _is_limit(odd[row])}:
+            cells = some(f"{quoted(word)} in row {row + 1:,}" for row, word in limits.items())
+            self.limit_notes.append(f"In {quoted(name)}, a limit counts as its number: {cells}.")
         if odd:
             cells = some(f"{quoted(word)} in row {row + 1:,}" for row, word in odd.items())
             note = f"{quoted(name)} holds numbers, so its words count as missing: {cells}."
             self.stray_notes.append(note)
 
 
-def clean_frame(frame: pd.DataFrame, decimal: str = ".") -> tuple[pd.DataFrame, Strays, list[str]]:
-    """Return a cleaned frame, the words that it dropped from columns of numbers, and notes."""
+class Cleaned(NamedTuple):
+    frame: pd.DataFrame
+    strays: Strays
+    spellings: Spellings
+    notes: list[str]
+
+
+def clean_frame(frame: pd.DataFrame, decimal: str = ".") -> Cleaned:
     columns, notes = column_names(frame.columns)
     frame = frame.set_axis(columns, axis=1)
     findings = _Findings()
@@ -60,7 +76,7 @@ def clean_frame(frame: pd.DataFrame, decimal: str = ".") -> tuple[pd.DataFrame, 
     if changed:
         fresh = pd.DataFrame(changed, index=frame.index, copy=False)
         frame = pd.concat([frame.drop(columns=list(changed)), fresh], axis=1)[columns]
-    return frame, findings.strays, notes + _notes(findings)
+    return Cleaned(frame, findings.strays, findings.spellings, notes + _notes(findings))
 
 
 def column_names(labels: "pd.Index[Any]") -> tuple[list[str], list[str]]:
@@ -98,12 +114,23 @@ def read_numbers(words: list[str], decimal: str = ".") -> Floats:
     return values
 
 
+def without_limit(word: str) -> str:
+    """The number of a value such as '90+' or '<0.5', which is far nearer to it than to missing."""
+    return found[1] or found[2] if (found := _LIMIT.fullmatch(word)) else word
+
+
+def _is_limit(word: str) -> bool:
+    return without_limit(word) != word and read_numeral(without_limit(word)) is not None
+
+
 def _clean_column(name: str, column: pd.Series, decimal: str, findings: _Findings) -> Any:
     """Return the column's new values, or None if it can stay as it is."""
     if column.dtype == "object":
         if pd.api.types.infer_dtype(column) == "boolean":
             return column.astype("boolean").array
         column = column.infer_objects()
+    if column.dtype.kind == "m":
+        return column.to_numpy() / np.timedelta64(1, "D")
     if column.dtype.kind in "bM":
         return column.array
     if column.dtype.kind in "iuf":
@@ -145,6 +172,9 @@ def _as_numbers(
     if lost.any():
         rows = np.flatnonzero(np.append(lost, False)[codes]).tolist()
         findings.add_strays(name, {row: words[codes[row]] for row in rows})
+        values = read_numbers(list(map(without_limit, words)), decimal)
+    places = np.flatnonzero(read)[:_MOST_SPELLINGS][::-1].tolist()
+    findings.spellings[name] = {float(values[place]): words[place] for place in places}
     if read.any() and re.search(r"[^-+\d.\s]", words[int(read.argmax())]):
         findings.converted.append(name)
     column: Floats = np.append(values, np.nan)[codes]
@@ -172,6 +202,11 @@ def _as_labels(name: str, words: list[str], counts: Ints, findings: _Findings) -
             labels = [w if w == "NA" else label for w, label in zip(trimmed, labels, strict=True)]
     if len(words) > max(20, 0.9 * counts.sum()):  # Identifiers may differ in case alone.
         return labels
+    sizable = {
+        label for label, count in zip(labels, counts, strict=True) if count > counts.sum() / 10
+    }
+    if len(sizable - {None}) > 1 and len({label_key(label) for label in labels if label}) == 1:
+        return labels  # Case is all that this column has to say, as with the genotypes AA, Aa, aa.
     spellings: dict[str, str] = {}
     for index in np.argsort(-counts, kind="stable").tolist():
         if (label := labels[index]) is not None:
@@ -186,6 +221,7 @@ def _notes(findings: _Findings) -> list[str]:
     notes += findings.stray_notes[1:_NOTED_COLUMNS]
     if (more := len(findings.stray_notes) - _NOTED_COLUMNS) > 0:
         notes.append(f"Words count as missing in {counted(more, 'more column')} of numbers.")
+    notes += findings.limit_notes[:_NOTED_COLUMNS]
     if findings.converted:
         notes.append(f"Read {listed(findings.converted)} as numbers, without signs or units.")
     if findings.merged:

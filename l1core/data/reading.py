@@ -56,7 +56,7 @@ def read_table(
     if transpose:
         frame, feature_names, turned = transposed(frame, feature_names, used.decimal or ".")
         used, notes = replace(used, feature_names=feature_names), notes + turned
-    frame, strays, cleaned = clean_frame(frame, used.decimal or ".")
+    frame, strays, spellings, cleaned = clean_frame(frame, used.decimal or ".")
     table = Table(
         frame,
         (*notes, *cleaned),
@@ -66,8 +66,14 @@ def read_table(
         used,
         parsed.sheets,
         strays=strays,
+        # In a file, a number is text only by accident, unless it has a sign or a unit.
+        spellings={column: words for column, words in spellings.items() if _are_marked(words)},
     )
     return table if labels is None else with_labels(table, _read_labels(labels))
+
+
+def _are_marked(words: dict[float, str]) -> bool:
+    return any(word.strip("0123456789.,+-eE ") for word in words.values())
 
 
 def _parse(source: Source, options: ReadOptions) -> Parsed:

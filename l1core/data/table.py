@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from l1core.data.cleaning import Strays, clean_frame, factorize
+from l1core.data.cleaning import Spellings, Strays, clean_frame, factorize
 from l1core.data.limits import check_shape
 from l1core.data.notes import quoted, suggestion
+from l1core.data.numerals import read_numeral
 from l1core.data.options import ReadOptions
 from l1core.errors import InputError
 
@@ -32,6 +33,12 @@ class Table:
     label_columns: tuple[str, ...] = ()
     """The columns that came from the labels file."""
     strays: Strays = field(default_factory=dict, repr=False)
+    spellings: Spellings = field(default_factory=dict, repr=False)
+
+    def unit_of(self, column: str) -> str:
+        """The unit that was written after a column's numbers, if any."""
+        numerals = filter(None, map(read_numeral, self.spellings.get(column, {}).values()))
+        return next((numeral.unit for numeral in numerals if numeral.unit), "")
 
     def require(self, columns: Iterable[str]) -> None:
         """Refuse a name that is no column's, and suggest those close to it."""
@@ -60,8 +67,9 @@ def table_from_frame(frame: pd.DataFrame, name: str = "DataFrame") -> Table:
     check_shape(*frame.shape)
     if frame.empty:
         raise InputError(f"The table has no {'columns' if len(frame) else 'rows'}.")
-    cleaned, strays, notes = clean_frame(frame)
-    return Table(cleaned, tuple(notes), name, _digest(cleaned, strays), strays=strays)
+    cleaned, strays, spellings, notes = clean_frame(frame)
+    digest = _digest(cleaned, strays)
+    return Table(cleaned, tuple(notes), name, digest, strays=strays, spellings=spellings)
 
 
 def _digest(frame: pd.DataFrame, strays: Strays) -> str:

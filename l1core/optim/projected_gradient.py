@@ -56,7 +56,7 @@ class Landscape:
     def step(self, point: Point, rate: float) -> Point:
         with np.errstate(over="ignore"):
             weights = point.weights - rate * point.gradient
-        if not (np.abs(weights).max() < 1e100 and point.loss < 1e200):
+        if not (np.abs(weights).max() < 1e100 and point.loss <= 1e20 * self.start.loss):
             raise InputError(f"Steps at the learning rate {rate:g} diverge. Use a smaller one.")
         weights[self.n_free :] = l1_ball_projection(weights[self.n_free :], self.bound)
         return self.at(weights)

@@ -113,6 +113,7 @@ def _folds(study: Study, held_out: HeldOut) -> Iterator[tuple[Floats, Any]]:
 
 def _ranking(scores: Floats) -> Floats:
     """Order rows by each class's probability, without the ties of probabilities rounded to 1."""
+    scores = scores.round(9)  # BLAS may round two equal rows differently, and break their tie.
     if scores.shape[-1] == 1:
         return np.concatenate([-scores, scores], axis=-1)
     return np.asarray(scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True))

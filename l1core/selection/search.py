@@ -3,6 +3,7 @@
 import threading
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,9 @@ class PathSearch:
         self._traced: tuple[Fits, bool] | None = None
         with single_threaded_blas():
             self._solver = sample.solver(_TOL)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PathSearch, (self.sample,), {"_traced": self._traced}  # A lock cannot be pickled.
 
     def trace(self, progress: Progress = silent) -> tuple[Fits, bool]:
         """Return the path up to LONGEST features, and whether that is all of it."""

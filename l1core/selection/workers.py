@@ -31,6 +31,9 @@ class Workers:
         self._cluster: tuple[Any, Any] | None = None
         self._connecting = threading.Lock()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Workers, (self.study, self._n_jobs, self._scheduler)  # Without the connection.
+
     def map(
         self,
         task: Callable[[Study, Item], Result],

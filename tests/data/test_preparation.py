@@ -110,7 +110,7 @@ def test_a_level_among_numbers_is_not_lost_as_a_stray_word(mixed, fitted):
     preparation, matrix = fitted
     rows = [*np.flatnonzero(mixed["kids"] != "2+")[:20], np.flatnonzero(mixed["kids"] == "2+")[0]]
     table = read_table(mixed.iloc[rows].to_csv(index=False).encode())
-    assert table.frame["kids"].dtype == float
+    assert table.frame["kids"].dtype == int
     np.testing.assert_allclose(preparation.transform(table), matrix[rows], atol=1e-12)
 
 

@@ -248,3 +248,28 @@ def test_one_cell_changes_a_dataframes_digest(name, value):
     assert table_from_frame(frame.copy()).digest == digest
     frame.loc[54_321, name] = value
     assert table_from_frame(frame).digest != digest
+
+
+@pytest.mark.parametrize(
+    ("footer", "rows"),
+    [
+        ("Mean,1.5,0.5\nSD,1.1,0.5", 8),
+        ("Average,1.5,0.5\nMedian,1.5,0\nMax,3,1", 8),
+        ("Max,3,1", 9),
+        ("Max,3,1\nTotal,15,5", 9),
+    ],
+)
+def test_rows_of_statistics_are_left_out_but_not_a_person_called_max(footer, rows):
+    body = "".join(f"p{i},{i % 4},{i % 2}\n" for i in range(8))
+    assert len(read_table(f"name,x,y\n{body}{footer}".encode()).frame) == rows
+
+
+def test_years_name_columns_of_small_counts():
+    body = "".join(f"c{i},{i % 7},{i % 5},{i % 3}\n" for i in range(50))
+    frame = read_table(f"country,2019,2020,2021\n{body}".encode()).frame
+    assert frame.columns.tolist() == ["country", "2019", "2020", "2021"]
+
+
+def test_genotypes_that_differ_in_case_alone_stay_apart():
+    body = "".join(f"{('AA', 'Aa', 'aa')[i % 3]},{i}\n" for i in range(30))
+    assert set(read_table(f"locus,x\n{body}".encode()).frame["locus"]) == {"AA", "Aa", "aa"}

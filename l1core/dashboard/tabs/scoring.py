@@ -13,7 +13,6 @@ from l1core.analysis.selection import Selection
 from l1core.dashboard.elements import bullets, data_grid, pending, plain
 from l1core.dashboard.results import Results
 from l1core.data.notes import Alert, counted, quoted
-from l1core.data.reading import read_table
 from l1core.errors import InputError
 from l1core.progress import Progress
 from l1core.report.exports import prediction_frame
@@ -72,7 +71,7 @@ def _predict(
     progress(0.0, "Scoring the new rows")
     try:
         model = source.model if isinstance(source, Selection) else load_model(source.getvalue())
-        new = read_table(rows, transpose=transpose)
+        new = model.read(rows, transpose=transpose)
         notes = list(new.notes)
         return Scored(model, prediction_frame(model, new, notes=notes), notes)
     except InputError as error:

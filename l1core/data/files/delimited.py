@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import mean, median_high
 from typing import IO, Any, cast
 
@@ -60,10 +61,12 @@ def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
             skip_rows=(layout.header or layout.body[0]).start,
         )
         frame = _parse(text, layout, used)
-    if len(frame) < line_count - layout.body[0].start:
-        _check_quotes(frame, separator, layout.body[0].start)
-    header = layout.header.cells if layout.header else []
-    frame, footer, margin_notes = drop_margins(frame, header, options)
+        if len(frame) < line_count - layout.body[0].start:
+            _check_quotes(frame, separator, layout.body[0].start)
+        header = layout.header.cells if layout.header else []
+        text.seek(0)
+        body = islice(text, layout.body[0].start, None)
+        frame, footer, margin_notes = drop_margins(frame, header, options, body)
     frame, name_notes = _named(frame, layout)
     notes = (*_layout_notes(layout, used), *margin_notes, *name_notes)
     return Parsed(frame, replace(used, skip_footer=footer), notes)

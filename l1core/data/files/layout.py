@@ -23,6 +23,10 @@ _EXAMINED_COLUMNS = 200
 _EXAMINED_ROWS = 60
 
 
+class AmbiguousDecimalError(InputError):
+    """A file's numbers could be read with either decimal mark."""
+
+
 class Row(NamedTuple):
     """The cells of a row, the number of lines above it, and the number through its end."""
 
@@ -63,9 +67,17 @@ def guess_separator(lines: list[str]) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
         return ReadOptions(separator=declared[1]).separator or ","
     lines = [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines
+    if len(lines) > 1 and "," not in lines[0] and all(map(_is_lone_number, lines[1:])):
+        return ";" if any("," in line for line in lines) else ","  # Commas inside the numbers.
     scores = {mark: _separator_score(lines, mark) for mark in SEPARATORS.values()}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else ","
+
+
+def _is_lone_number(line: str) -> bool:
+    return line.strip().lower() in MISSING_NUMBERS or (
+        " " not in line.strip() and read_numeral(line) is not None
+    )
 
 
 def _separator_score(lines: list[str], separator: str) -> float:
@@ -229,7 +241,13 @@ def _numbers_name_columns(top: Row, body: list[Row], numeric: list[int]) -> bool
     if not top.cells[0].strip() and all(row.cells[0].strip() for row in body):
         return True
     outside = sum(all(name not in row for row in rows) for name in names)
-    if steps_evenly(names) and (outside or len(names) > 4) and not any(map(steps_evenly, rows)):
+    # A few small whole numbers often step evenly by chance.
+    allowed = len(rows) / 3 if outside == len(names) else 0
+    if (
+        steps_evenly(names)
+        and (outside or len(names) > 4)
+        and sum(map(steps_evenly, rows)) <= allowed
+    ):
         return True
     whole = [all(value.is_integer() for value in row) for row in (names, *rows)]
     fractions = sum(not value.is_integer() for value in rows[0])
@@ -250,7 +268,7 @@ def guess_decimal(layout: Layout, separator: str) -> str:
             elif separator == ";" or (separator != "," and "," in cell):
                 doubt = doubt or (row, cell)
     if doubt and not any(votes.values()):
-        raise InputError(
+        raise AmbiguousDecimalError(
             f"Line {doubt[0].start + 1}: {quoted(doubt[1])} could have decimals or thousands, and "
             "no other number settles it. Set the decimal mark to '.' or ','."
         )

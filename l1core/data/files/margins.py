@@ -1,6 +1,8 @@
 """Rows that are no data: empty ones, comments, repeats of the header, totals and footnotes."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -16,16 +18,20 @@ _SUMMARY = re.compile(
     r"( ?\(.*\))?:?",
     re.IGNORECASE,
 )
+_STATISTIC = re.compile(r"(s\.?d|st ?d(ev| dev)?|sem?|median|min|max|count|n)\.?:?", re.IGNORECASE)
+_ONLY_GAPS = re.compile(r'(?:(?:NA|NaN|nan|#?N/A|NULL|\?)[\s,;|"]*)+')
 _MAX_FOOTER = 20
 _EXAMINED_COLUMNS = 50
 
 
 def drop_margins(
-    frame: pd.DataFrame, header: list[str], options: ReadOptions
+    frame: pd.DataFrame, header: list[str], options: ReadOptions, lines: Iterable[str]
 ) -> tuple[pd.DataFrame, int, list[str]]:
     """Return the rows of data, the number dropped from the end, and notes."""
     notes = []
     filler = _filler_rows(frame, header)
+    if filler.any():
+        filler[list(_spelled_missing(lines, filler))] = False
     if filler.any():
         rows = counted(int(filler.sum()), "row")
         notes.append(f"Skipped {rows} with no data (empty, a comment, or the header again).")
@@ -39,6 +45,13 @@ def drop_margins(
         notes.append(f"Left out {counted(footer, 'row')} of totals or remarks: {labels}.")
         frame = frame.iloc[:-footer]
     return _with_whole_numbers(frame) if notes else frame, footer, notes
+
+
+def _spelled_missing(lines: Iterable[str], empty: Bools) -> Iterator[int]:
+    """Of the rows with no values, those that say so with NA: they are samples all the same."""
+    for row, line in compress(enumerate(lines), empty.tolist()):
+        if _ONLY_GAPS.fullmatch(line):
+            yield row
 
 
 def _with_whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
@@ -77,13 +90,20 @@ def _filler_rows(frame: pd.DataFrame, header: list[str]) -> Bools:
 
 
 def _footer_length(frame: pd.DataFrame) -> int:
-    length = 0
+    """Max is a name too, so a row with such a label counts only next to a plain summary."""
+    length, doubtful, is_summarised = 0, _MAX_FOOTER, False
     while length < min(_MAX_FOOTER, len(frame) - 2):
         above, last = frame.iloc[: -length - 1], frame.iloc[-length - 1].dropna()
-        if not (_is_remark(last, above) or _is_labelled_summary(last, above) or _sums(last, above)):
+        if _is_labelled(last, above, _SUMMARY):
+            is_summarised = True
+        elif _is_labelled(last, above, _STATISTIC):
+            if is_summarised and length == 1:
+                break
+            doubtful = min(doubtful, length)
+        elif not (_is_remark(last, above) or _sums(last, above)):
             break
         length += 1
-    return length
+    return length if is_summarised else min(length, doubtful)
 
 
 def _is_remark(last: pd.Series, above: pd.DataFrame) -> bool:
@@ -95,14 +115,14 @@ def _is_remark(last: pd.Series, above: pd.DataFrame) -> bool:
     return is_new and bool(re.search(r"\w[ :：]|^[*(]", phrase)) and not read_numeral(phrase)
 
 
-def _is_labelled_summary(last: pd.Series, above: pd.DataFrame) -> bool:
+def _is_labelled(last: pd.Series, above: pd.DataFrame, label: re.Pattern[str]) -> bool:
     """A row whose one word is 'Total', where that is no level of its column."""
     words = [(j, cell) for j, cell in last.items() if isinstance(cell, str)]
     words = [(j, cell) for j, cell in words if re.search(r"\w", cell) and not read_numeral(cell)]
     if not words or any(cell != words[0][1] for _, cell in words):
         return False
     column, word = words[0]
-    return bool(_SUMMARY.fullmatch(word.strip())) and not above[column].eq(word).any()
+    return bool(label.fullmatch(word.strip())) and not above[column].eq(word).any()
 
 
 def _sums(last: pd.Series, above: pd.DataFrame) -> bool:
@@ -111,5 +131,5 @@ def _sums(last: pd.Series, above: pd.DataFrame) -> bool:
     with np.errstate(all="ignore"):
         sums = numbers.astype(float).sum().to_numpy()
         equal = np.isclose(last[numbers.columns].to_numpy(float), sums, rtol=1e-4, atol=0)
-    telling = equal & (numbers.abs().gt(0).sum().to_numpy() >= 3)
+    telling = equal & (numbers.abs().gt(0).sum().to_numpy() >= 4)
     return bool(telling.sum() >= 2 and equal.mean() > 0.6)

@@ -79,7 +79,8 @@ def _binary(path_or_file: PathOrFile) -> IO[bytes]:
     if isinstance(path_or_file, io.BytesIO):
         return io.BytesIO(path_or_file.getvalue())
     if not hasattr(path_or_file, "read"):
-        raise InputError(f"Expected a path or an open file, not {type(path_or_file).__name__}.")
+        kind = type(path_or_file).__name__
+        raise InputError(f"Expected a path, an open file or a DataFrame, not {kind}.")
     if path_or_file.seekable():
         limits.check_size(path_or_file.seek(0, 2), limits.MAX_FILE_BYTES, "The file holds")
         path_or_file.seek(0)

@@ -61,12 +61,17 @@ class Preparation:
         else:
             data = data.set_axis(column_names(data.columns)[0], axis=1)
             found = self._matched(data.columns.tolist())
-            cleaned, strays, _ = clean_frame(data[found])
+            cleaned, strays, _, _ = clean_frame(data[found])
             frame = Table(cleaned, (), "", "", strays=strays).as_read(found)
         matrix = np.empty((len(frame), len(self.columns)), order="F")
         start = 0
+        notes = [] if notes is None else notes
         for rule, name in zip(self.rules, found, strict=True):
-            part = rule.apply(frame[name], [] if notes is None else notes)
+            if isinstance(rule, NumberRule):
+                usual = self.scaling.center[start], self.scaling.scale[start]
+                part = rule.apply(frame[name], notes, *usual)
+            else:
+                part = rule.apply(frame[name], notes)
             matrix[:, start : start + part.shape[1]] = part
             start += part.shape[1]
         return self.scaling.apply(matrix)

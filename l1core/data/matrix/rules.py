@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 
 from l1core.arrays import Floats, Ints
-from l1core.data.cleaning import factorize, read_numbers
+from l1core.data.cleaning import factorize, read_numbers, without_limit
 from l1core.data.dates import to_days
 from l1core.data.levels import MISSING_LEVEL, POOLED_LEVEL, indicator_slots
 from l1core.data.limits import MAX_NUMBER
 from l1core.data.notes import counted, listed, quoted
 from l1core.data.numerals import MISSING_NUMBERS, match_key
 from l1core.errors import InputError
+
+_FAR = 10  # Standard deviations.
+_USUAL_CODES = (-99, -999, -9999, -99999)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +57,22 @@ class NumberRule:
         too_low = values < 0 if self.log_shift else values <= 0
         return np.log(np.where(too_low, self.log_floor, values) + self.log_shift)
 
-    def apply(self, column: pd.Series, notes: list[str]) -> Floats:
+    def apply(self, column: pd.Series, notes: list[str], mean: float, sd: float) -> Floats:
         """Return the one matrix column for new rows, not yet standardised."""
         if column.dtype.kind in "iufb" and self.date_format is None:
             values = column.to_numpy(np.float64, na_value=np.nan)
         else:
             values = self._read(column, notes)
         unknown = ~(np.abs(values) <= MAX_NUMBER) | np.isin(values, self.missing)
+        far = np.abs(self.rescaled(values) - mean) > _FAR * sd
+        # The training table may not have needed the code that these rows use for missing.
+        unknown |= np.isin(values, _USUAL_CODES) & (far | (self.log_shift is not None))
+        if (far := far & ~unknown).any():
+            cells = counted(int(far.sum()), "value")
+            notes.append(
+                f"{quoted(self.name)} has {cells} over {_FAR} standard deviations from its "
+                "training mean. If that is a surprise, check the units."
+            )
         if unknown.any():
             cells = counted(int(unknown.sum()), "missing value")
             notes.append(f"In {quoted(self.name)}, the training median stands in for {cells}.")
@@ -69,7 +81,9 @@ class NumberRule:
     def _read(self, column: pd.Series, notes: list[str]) -> Floats:
         codes, words = factorize(column)
         values = (
-            read_numbers(words) if self.date_format is None else to_days(words, self.date_format)
+            read_numbers(list(map(without_limit, words)))
+            if self.date_format is None
+            else to_days(words, self.date_format)
         )
         if self.date_format is not None and column.dtype.kind == "M":
             values = to_days(words, "ISO8601")
