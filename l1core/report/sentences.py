@@ -13,11 +13,12 @@ _BARE_ANSWERS = {"yes", "true", "false", "positive", "negative", "pos", "neg", "
 
 def outcome(target: Target) -> str:
     """Name what is predicted: the column, or its positive class, or both if that says little."""
+    name = f"column {target.name}" if target.name.isdigit() else target.name
     if target.task != "binary":
-        return target.name
+        return name
     label = str(target.positive)
     speaks = sum(map(str.isalpha, label)) >= 3 and label.casefold() not in _BARE_ANSWERS
-    return label if speaks else f"{target.name} = {label}"
+    return label if speaks else f"{name} = {label}"
 
 
 def headline(selection: Selection) -> str:

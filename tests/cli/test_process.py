@@ -137,3 +137,10 @@ def test_app_hands_its_options_to_streamlit(l1core, monkeypatch):
     monkeypatch.setattr("l1core.cli.app.launch", received.append)
     assert l1core("app", "--server.port", "8600", "--server.headless=true").status == 0
     assert received == [["--server.port", "8600", "--server.headless=true"]]
+
+
+def test_a_bad_option_for_the_dashboard_gets_one_line(spawn):
+    process = spawn("app", "--no-such-option")
+    (line,) = process.communicate()[1].decode().splitlines()
+    assert process.returncode == 2
+    assert "--no-such-option" in line
