@@ -78,6 +78,11 @@ class Columns:
             return self.labels[name]
         return labels_of_numbers(self.numbers[:, self.places[name]])
 
+    def present(self, name: str) -> Floats:
+        """A numeric column without its missing values."""
+        values: Floats = self.numbers[:, self.places[name]]
+        return values[~np.isnan(values)]
+
     def take(self, rows: Ints) -> "Columns":
         if len(rows) == len(self.numbers):
             return self

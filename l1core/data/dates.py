@@ -31,6 +31,8 @@ FORMATS = (
 def are_dates(words: list[str]) -> bool:
     """Whether nearly all of some words, taken evenly from the list, are dates or times."""
     sample = words[:: max(1, len(words) // 30)]
+    if all(re.fullmatch(r"1:\d+", word) for word in sample):  # Dilutions.
+        return False
     return sum(bool(_DATE_OR_TIME.fullmatch(word)) for word in sample) > 0.8 * len(sample)
 
 

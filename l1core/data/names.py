@@ -22,6 +22,7 @@ _OCCASION = _set("year yr visit wave time timepoint day days week month quarter 
 _MEASURE = _set(
     "age year years dose distance height weight temperature temp score price size length hours"
 )
+_LINKS = _set("of per to since until")
 _DATE = _set("date datetime timestamp dob datum fecha 日期")
 _SPLIT = _set("train istrain istest split fold cvfold kfold traintest")
 _TARGET = _set(
@@ -44,21 +45,29 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def says_identifier(name: str) -> bool:
-    """'id', 'PassengerId', 'patientid', or a first column with no name."""
+    """'id', 'PassengerId', 'patientid', or a first column with no name; not the gene 'ID1'."""
+    name = re.sub(r"(\.\d+)+$", "", name)  # The number that a repeated name was given.
     parts = words(name)
     joined = parts[-1].endswith("id") and parts[-1][:-2] in _SUBJECT | _SERIAL
-    return parts[-1] in _ID or parts[0] == "id" or joined or name == "Unnamed: 0"
+    leads = parts[0] == "id" and not parts[-1].isdigit()
+    return parts[-1] in _ID or leads or joined or name == "Unnamed: 0"
+
+
+def says_serial(name: str) -> bool:
+    """'No.', 'patient' or 'order number', with no word for a thing measured, as the gas NO is."""
+    return name == "#" or (name != "NO" and _SERIAL.union(_SUBJECT).issuperset(words(name)))
 
 
 def may_say_identifier(name: str) -> bool:
-    """'No.', 'order number' or 'PID', which could also be a count or a gene."""
-    last = words(name)[-1]
-    return last in _SERIAL or last in _SUBJECT or name.endswith("ID") or name == "#"
+    """'cell number', 'pid' or 'ID1', which could also be a count, a lipid or a gene."""
+    parts = words(name)
+    hinted = parts[-1] in _SERIAL or parts[-1] in _SUBJECT or parts[-1].endswith("id")
+    return (hinted or parts[0] == "id" or name == "#") and _LINKS.isdisjoint(parts)
 
 
 def says_code(name: str) -> bool:
-    """'ZIP Code': digits that are a label and no quantity."""
-    return words(name)[-1] in _CODE
+    """'ZIP Code', but not 'lines of code': digits that are a label and no quantity."""
+    return words(name)[-1] in _CODE and _LINKS.isdisjoint(words(name))
 
 
 def says_subject(name: str) -> bool:
@@ -87,7 +96,12 @@ def says_occasion(name: str) -> bool:
 def says_date(name: str) -> bool:
     """'Date', 'start_date' or 'date of birth', but not 'days since date' or 'sales to date'."""
     parts = words(name)
-    return not _DATE.isdisjoint((parts[0], parts[-1])) and {"to", "since"}.isdisjoint(parts)
+    return not _DATE.isdisjoint((parts[0], parts[-1])) and (_LINKS - {"of"}).isdisjoint(parts)
+
+
+def says_only_date(name: str) -> bool:
+    """'Date' or 'timestamp', with no other word."""
+    return "".join(words(name)) in _DATE
 
 
 def says_split(name: str) -> bool:

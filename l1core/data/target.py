@@ -110,10 +110,20 @@ def _is_regression(values: Floats, choices: Choices) -> bool:
         return choices.task == "regression"
     if len(levels) == 2:
         return False
+    common = counts > 1
+    if len(levels) == common.sum() + 1 and _are_ample(counts[common]):
+        levels, counts = levels[common], counts[common]  # The lone value is a slip among classes.
     numbered = (levels == np.rint(levels)).all() and levels[-1] - levels[0] < len(levels) + 2
     named = "class" in names.words(choices.target) or "label" in names.words(choices.target)
     few = len(levels) <= (MAX_CLASSES if named else 10) and len(values) >= 4 * len(levels)
     return not (numbered and few and counts.min() >= 2)
+
+
+def _are_ample(counts: Ints) -> bool:
+    """Whether values recur as classes do, and do not tail off as a count does."""
+    if len(counts) < 2 or counts.min() < 10:
+        return False
+    return len(counts) == 2 or bool(4 * counts.min() >= counts.max())
 
 
 def _class_target(column: pd.Series, labels: Labels, choices: Choices) -> Target:
@@ -140,9 +150,10 @@ def _class_target(column: pd.Series, labels: Labels, choices: Choices) -> Target
         target = Target(name, "binary", (negative, own[place]), own[place], values, own)
     sizes = np.bincount(target.values.astype(np.int64))
     if lone := [label for label, size in zip(target.classes, sizes, strict=True) if size < 2]:
+        other = "choose another target" if isinstance(lone[0], str) else "ask for regression"
         raise InputError(
             f"In {quoted(name)}, there is only one row of class {listed(lone)}, and a class needs "
-            "two or more. Correct the label, say that it means missing, or choose another target."
+            f"two or more. Correct the label, say that it means missing, or {other}."
         )
     return target
 

@@ -9,12 +9,29 @@ ROWS = np.arange(200)
 DAYS = pd.date_range("2024-01-01", periods=200)
 
 
+def drawn(low, high):
+    return np.random.default_rng(2).integers(low, high, 200)
+
+
+def distinct(count):
+    return np.random.default_rng(2).choice(count, 200, replace=False)
+
+
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
     [
         ("n", ROWS + 1, "row number"),
         ("n", np.random.default_rng(1).permutation(230)[:200] + 1000, "row number"),
         ("CustomerId", ROWS**2 * 7 + 5, "identifier"),
+        ("X", np.sort(distinct(400)), "row number"),
+        ("X", np.sort(distinct(50_000)), "row number in a file sorted by class"),
+        ("Unnamed: 0.1", distinct(4000), "identifier"),
+        ("pid", distinct(500), "identifier"),
+        ("studyid", np.sort(distinct(50_000)), "identifier"),
+        ("Sample No", distinct(50_000), "identifier"),
+        ("Date", ROWS // 24 + 1, "date"),
+        ("fold", ROWS % 5, "split"),
+        ("train", (ROWS % 4 > 0) * 1, "split"),
         ("ref", [f"K-{row}" for row in ROWS], "identifier"),
         ("remark", [f"the parcel came {row} days too late" for row in ROWS], "free text"),
         ("seen", DAYS, "date"),
@@ -47,6 +64,25 @@ def test_what_is_no_feature_is_set_aside_with_its_reason(frame, build, name, val
         ("time", ROWS * 5),
         ("patient age", 20 + ROWS % 50),
         ("country", np.resize(list("ABCDEFGHIJKL"), 200)),
+        *((name, drawn(100, 90_000)) for name in ("Revenue per customer", "AMOUNT_PAID")),
+        *(
+            (name, drawn(10_000, 10**6))
+            for name in ("platelet number", "cell_number", "price index")
+        ),
+        *((name, drawn(10, 9000)) for name in ("LIPID", "NO", "ID1", "lines of code")),
+        *((name, drawn(0, 90)) for name in ("date_diff", "days_until_due_date")),
+        *((name, drawn(0, 2)) for name in ("has_date", "train")),
+        ("Date palm yield", drawn(1, 9000) / 7),
+        ("dilution", np.resize(["1:10", "1:20", "1:40"], 200)),
+        (
+            "subject",
+            np.array(["maths", "art", "law", "music", "Latin", "sport", "drama"])[ROWS % 7],
+        ),
+        ("animal", np.sort(np.resize(["cat", "dog", "cow", "pig", "hen", "fox"], 200))),
+        ("age_child", drawn(1, 12)),
+        ("stored", np.resize([-20, 4, 25, 37], 200)),
+        ("stored", np.resize([-80, -20, 4], 200)),
+        ("payoff", np.resize([-10, 0, 5, 20], 200)),
         ("signs", np.resize([-1, 0, 1], 200)),
         ("scale", np.resize([-10, 0, 10], 200)),
     ],
@@ -55,6 +91,32 @@ def test_a_real_measurement_stays_as_it_is(frame, build, name, values):
     dataset = build(frame.assign(**{name: values}))
     assert (dataset.set_aside, dataset.groups, dataset.missing_codes) == ({}, None, {})
     assert dataset.values(name).tolist() == list(values)
+
+
+def test_ranks_and_a_short_run_of_settings_are_no_row_numbers(frame, build, rng):
+    ranks = {name: rng.permutation(50) + 1 for name in ("wealth", "trade", "clergy")}
+    assert list(build(frame[:50].assign(**ranks, Dist=ROWS[:50] + 18, n=ROWS[:50])).set_aside) == [
+        "n"
+    ]
+
+
+def test_time_beside_a_date_is_set_aside_only_if_it_goes_round_the_clock(frame, build):
+    for clock in (ROWS % 24, ROWS % 24 * 100 + 30):
+        assert list(build(frame.assign(Date=DAYS, Time=clock)).set_aside) == ["Date", "Time"]
+    for duration in (drawn(5, 90), drawn(1, 230) / 10):
+        assert list(build(frame.assign(Date=DAYS, Time=duration)).set_aside) == ["Date"]
+
+
+def test_train_stays_where_it_has_an_effect(frame, build):
+    assert "train" in build(frame.assign(train=(frame["a"] > -0.6) * 1)).sources
+
+
+def test_a_full_set_of_class_flags_is_the_target_and_one_flag_gets_a_note(frame, build):
+    frame = frame.assign(y=ROWS % 3, is0=(ROWS % 3 == 0) * 1)
+    assert build(frame).set_aside == {}
+    assert any("'is0' almost determines" in note for note in build(frame).notes)
+    aside = build(frame.assign(is1=ROWS % 3 == 1)).set_aside
+    assert aside == dict.fromkeys(["is0", "is1"], "the target under other labels")
 
 
 def test_rows_numbered_within_each_class_are_set_aside(frame, build):
@@ -125,6 +187,12 @@ def test_a_recurring_code_counts_as_missing_unless_the_user_objects(frame, build
     assert build(frame, not_missing=[-200]).values("a").min() == -200
 
 
+@pytest.mark.parametrize(("code", "values"), [(-9, 3), (-88, 3), (-200, 3), (-20, 30)])
+def test_a_code_is_a_typical_one_or_stands_out_among_many_values(frame, build, code, values):
+    frame["answer"] = np.where(ROWS < 20, code, ROWS % values)
+    assert build(frame).missing_codes == {code: ["answer"]}
+
+
 def test_a_lone_negative_value_among_many_genes_is_no_code(build, rng):
     genes = pd.DataFrame(rng.normal(150, 80, (40, 3000)).round()).assign(y=[0, 1] * 20)
     assert build(genes).missing_codes == {}
@@ -160,6 +228,7 @@ def test_a_word_can_be_declared_missing(frame, build):
         {"patient": ROWS // 5},
         {"Subject ID": [f"S{row // 5}" for row in ROWS]},
         {"firm": [f"F{row // 5}" for row in ROWS], "year": 2000 + ROWS % 5},
+        {"Chick": ROWS // 5 + 1, "Time": ROWS % 5 * 2},
     ],
 )
 def test_a_subject_measured_several_times_becomes_the_group(frame, build, columns):
@@ -168,6 +237,28 @@ def test_a_subject_measured_several_times_becomes_the_group(frame, build, column
     assert (dataset.group_column, name in dataset.sources) == (name, False)
     np.testing.assert_array_equal(pd.factorize(dataset.groups)[0], ROWS // 5)
     assert build(frame, groups=None).groups is None
+
+
+@pytest.mark.parametrize("name", ["Subject", "PTID", "SEQN", "Cow"])
+@pytest.mark.parametrize("alike", ["features", "features, shuffled", "target"])
+def test_subjects_with_uneven_visits_are_found_under_any_name(build, rng, name, alike):
+    subject = np.repeat(np.arange(40), rng.geometric(0.15, 40))
+    noise = rng.normal(size=(len(subject), 8))
+    if alike == "target":
+        frame = pd.DataFrame(noise).assign(y=rng.integers(2, size=40)[subject])
+    else:
+        frame = pd.DataFrame(rng.normal(size=(40, 8))[subject] + 0.01 * noise)
+        frame = frame.assign(y=rng.normal(size=len(subject)), mass=distinct(900)[subject])
+    frame[name] = subject + 1
+    if "shuffled" in alike:
+        frame = frame.sample(frac=1, random_state=0)
+    assert build(frame).group_column == name
+
+
+def test_a_setting_with_a_strong_smooth_effect_is_no_group(frame, build):
+    level = ROWS // 10 + 1
+    assert build(frame.assign(level=level, y=level + 0.5 * frame["a"])).groups is None
+    assert build(frame.assign(level=drawn(0, 30), y=drawn(0, 30) > 14)).groups is None
 
 
 def test_any_column_can_be_the_group_and_a_row_with_none_is_alone(frame, build):

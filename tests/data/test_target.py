@@ -58,6 +58,11 @@ def test_task_and_classes(frame, build, values, choices, task, classes):
         np.testing.assert_array_equal(np.array(classes)[target.values], frame["y"])
 
 
+def test_a_count_that_tails_off_to_one_row_is_a_number(frame, build):
+    frame["y"] = np.repeat([0, 1, 2, 3], [120, 64, 15, 1])
+    assert build(frame).target.task == "regression"
+
+
 def test_rows_with_no_target_are_left_out_and_counted(frame, build):
     frame["y"] = frame["a"] + frame["b"]
     frame.loc[[3, 4, 5, 6], "y"] = [np.nan, np.inf, -999, -999]
@@ -71,6 +76,8 @@ def test_rows_with_no_target_are_left_out_and_counted(frame, build):
     [
         (["ill"] * 20, {}, "only one class, 'ill'"),
         (["ill"] + ["well"] * 19, {}, "only one row of class 'ill'"),
+        ([2] + [0, 1] * 99 + [0], {}, "only one row of class '?2"),
+        ([11] + [0, 1, 2] * 30, {}, "only one row of class '?11"),
         (["a", "b", "a"], {}, "3 rows"),
         (["ill", "well"] * 10, {"task": "regression"}, "needs numbers"),
         (["ill", "well"] * 10, {"positive": "wel"}, "Did you mean 'well'"),

@@ -7,6 +7,7 @@ import numpy as np
 from l1core.arrays import Floats, Ints
 from l1core.data.blocks import blocks, unit_columns
 from l1core.data.columns import Columns, Labels, labels_of_numbers
+from l1core.data.names import says_measure
 from l1core.data.target import Target
 
 _ALMOST = 0.95
@@ -20,8 +21,8 @@ class Leaks:
 
     relabelled: list[str]
     almost: list[str]
-    counters: list[str]
-    """Columns that number the rows afresh within each class."""
+    counters: dict[str, str]
+    """Row numbers that only the classes reveal, each with its reason."""
 
 
 def find_leaks(columns: Columns, candidates: list[str], target: Target) -> Leaks:
@@ -38,16 +39,30 @@ def find_leaks(columns: Columns, candidates: list[str], target: Target) -> Leaks
         in_step = [name for name in strong if _in_step(_column(columns, name), target.values)]
         relabelled = [name for name in in_step if _is_rescaled(_column(columns, name), target)]
         almost = [n for n in strong if n in in_step or strength[columns.places[n]] >= _ALMOST]
-        counters = []
+        counters = {}
     else:
         classes = target.values.astype(np.int64)
         versions = [classes, columns.as_labels(target.name).codes.astype(np.int64)]
         suspects = [*categories, *numeric[:_EXAMINED]]
         relabelled = [n for n in suspects if _is_relabelling(columns, n, versions)]
         almost = [n for n in numeric[:3] if _separates(_column(columns, n), classes)]
-        counters = _class_counters(columns, versions[1])
+        flags = _class_flags(columns, suspects, versions[1])
+        # One flag may be a real trait of its class; a full set spells out the target.
+        spelled = len(set(flags.values())) >= versions[1].max()
+        found = relabelled if spelled else almost
+        found += [name for name in flags if name not in found]
+        restarting = _class_counters(columns, versions[1])
+        counters = dict.fromkeys(restarting, "a row number within each class")
+        running = _running_counters(columns, numeric[:_EXAMINED], versions[1])
+        counters |= dict.fromkeys(running, "a row number in a file sorted by class")
     almost += [n for n in categories if _explained(columns.labels[n], target) >= _ALMOST]
     return Leaks(relabelled, [name for name in almost if name not in relabelled], counters)
+
+
+def goes_with(columns: Columns, name: str, target: Target) -> bool:
+    """Whether a column's correlation with the target is over two standard errors."""
+    correlations = _outcome_columns(target).T @ unit_columns(_column(columns, name)[:, None])
+    return bool(np.square(correlations).max() * len(target.values) > 4)
 
 
 def _column(columns: Columns, name: str) -> Floats:
@@ -104,6 +119,21 @@ def _is_relabelling(columns: Columns, name: str, versions: list[Ints]) -> bool:
     return False
 
 
+def _class_flags(columns: Columns, suspects: list[str], classes: Ints) -> dict[str, int]:
+    """Find the two-valued columns that mark just one of several classes, each with its class."""
+    flags = {}
+    for name in suspects if classes.max() > 1 else []:
+        if name not in columns.labels and len(np.unique(_column(columns, name)[:1000])) > 2:
+            continue
+        labels = columns.as_labels(name)
+        if np.count_nonzero(labels.counts) == 2:
+            met = _crosstab(labels, classes) > 0
+            alone = met[met.sum(axis=1) == 1]
+            if len(alone) and (met.sum(axis=0) == 1).all():
+                flags[name] = int(alone[0].argmax())
+    return flags
+
+
 def _crosstab(labels: Labels, classes: Ints) -> Ints:
     """Count rows by level (missing first) and class."""
     count = int(classes.max()) + 1
@@ -135,6 +165,15 @@ def _explained(labels: Labels, target: Target) -> float:
         within = rows - ((counts**2).sum(axis=1) / np.maximum(1, counts.sum(axis=1))).sum()
         unexplained = within / (rows - (counts.sum(axis=0) ** 2).sum() / rows)
     return float(1 - unexplained * (rows - 1) / (rows - levels))
+
+
+def _running_counters(columns: Columns, suspects: list[str], classes: Ints) -> list[str]:
+    """Find whole numbers that rise from each row to the next, in a file sorted by class."""
+    if len(classes) < 20 or np.count_nonzero(np.diff(classes)) > classes.max():
+        return []
+    whole = (name for name in suspects if columns.summary.whole[columns.places[name]])
+    rising = (name for name in whole if (np.diff(_column(columns, name)) > 0).all())
+    return [name for name in rising if not says_measure(name)]
 
 
 def _class_counters(columns: Columns, classes: Ints) -> list[str]:

@@ -16,9 +16,10 @@ from l1core.data.notes import Alert, counted, listed, quoted, suggestion
 from l1core.data.numerals import match_key, spell
 from l1core.errors import InputError
 
-_TYPICAL_CODE = re.compile(r"-(9+(\.9+)?|99+[78]|\d00+|999\.25)")
+_TYPICAL_CODE = re.compile(r"-(9+(\.9+)?|9+[78]|77+|88+|\d00+|999\.25)")
 _HIGH_CODES = (99, 999, 9999, 99999, 999999)
 _NOTED_CODES = 5
+_HANDFUL = 5
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,8 @@ def _codes(columns: Columns, low: _Ends) -> dict[float, list[str]]:
         here = suspect & (low.value == code)
         if not _TYPICAL_CODE.fullmatch(spell(code)):
             here &= (low.count >= 3) & ~np.isnan(low.next) & code.is_integer()
+            for place in np.flatnonzero(here):  # Among a few settings, -20 is one more.
+                here[place] = len(np.unique(columns.present(names[place]))) > _HANDFUL
         elif low.count[here].max() >= (1 if "999" in spell(code) else 2):
             here |= (low.value >= 0) | (low.value - code > low.other - low.value)
         else:

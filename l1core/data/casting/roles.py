@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from l1core.data.casting.copies import find_copies
-from l1core.data.casting.leaks import find_leaks
-from l1core.data.casting.screening import Kind, Unfit, is_number_code, screen
+from l1core.data.casting.leaks import find_leaks, goes_with
+from l1core.data.casting.screening import SPLIT, Kind, Unfit, is_number_code, screen
 from l1core.data.choices import Choices
 from l1core.data.columns import Columns, Labels
 from l1core.data.levels import min_level_rows
@@ -41,6 +41,9 @@ def assign_roles(
 ) -> Casting:
     """Decide the roles. Numbers that turn out to be labels are added to `columns.labels`."""
     unfit = screen(columns)
+    for name in [name for name in columns.places if unfit.get(name) is SPLIT]:
+        if goes_with(columns, name, target):  # No random split does: 'train' is a treatment.
+            del unfit[name]
     codes = [name for name in columns.places if name not in unfit and is_number_code(name, columns)]
     for name in (*codes, *choices.categorical):
         if name not in (target.name, *choices.log):
@@ -110,9 +113,9 @@ def _set_leaks_aside(
 ) -> list[str]:
     candidates = [n for n in with_role(roles, "feature", "kept") if roles[n].kind != "date"]
     leaks = find_leaks(columns, candidates, target)
-    for name in set(leaks.counters) - asked:
+    for name in leaks.counters.keys() - asked:
         if roles[name].kind != "identifier":
-            roles[name] = Role("set aside", "identifier", "a row number within each class")
+            roles[name] = Role("set aside", "identifier", leaks.counters[name])
     relabelled = [name for name in leaks.relabelled if name not in asked]
     for name in relabelled:
         roles[name] = Role("set aside", roles[name].kind, "the target under other labels")
