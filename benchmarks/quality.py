@@ -1,7 +1,7 @@
 """How good the recommended list is, beside scikit-learn's cross-validated L1 model and abess.
 
     pip install abess
-    python benchmarks/quality.py [planted] [real] [noise] [--seed 1000]
+    python benchmarks/quality.py [planted] [real] [noise] [--seed 2000]
 
 Real matrices come from $L1CORE_DATA/matrices. Without it, only generated and bundled data run.
 """
@@ -164,7 +164,7 @@ if __name__ == "__main__":
     parts = {"planted": planted, "real": real, "noise": noise}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     arguments = parser.parse_args()
     with threadpool_limits(1):
         for part in arguments.parts or parts:

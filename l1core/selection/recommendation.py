@@ -27,8 +27,11 @@ AMPLE_GAIN = 0.99
 RULE = (
     "the list that best matches the subset with the best extended BIC, among those "
     "that keep most of the best list's held-out gain and are no longer than the first to keep 99%"
+    " (with classes and more candidates than rows, at least 8 features if lists of 8 to 12 have "
+    "the higher held-out AUC)"
 )
 _FIRST_HORIZON = 25
+_SEVERAL = range(8, 13)
 _ROUNDING = 1e-12
 
 
@@ -64,13 +67,23 @@ def recommend_length(
             break
     if gains[0].max() <= _ROUNDING:
         return 0
+    length = _nearest_the_truth(sample, lengths, gains, study.n_candidates)
+    if study.n_classes and study.n_candidates > len(sample.y) and length < _SEVERAL.start:
+        # Among more columns than rows, the best two or three are partly luck. Where the classes
+        # differ in many columns, several of them predict better, though none earns its place.
+        aucs = gains[1]
+        if len(aucs) >= _SEVERAL.stop and aucs[_SEVERAL].mean() > aucs[length] + _ROUNDING:
+            return _SEVERAL.start
+    return length
+
+
+def _nearest_the_truth(sample: Sample, lengths: Ints, gains: Floats, n_candidates: int) -> int:
+    """Of the lengths that predict well, return the one that best matches the earners."""
     shortest, longest = _first_with(gains, LEAST_GAIN[sample.loss]), _first_with(gains, AMPLE_GAIN)
     if shortest == longest:
         return int(lengths[shortest])
     # A true feature that enters late can show up an early one as its mere proxy.
-    matches = _match_to_earners(
-        sample, lengths[: max(longest, _FIRST_HORIZON) + 1], study.n_candidates
-    )
+    matches = _match_to_earners(sample, lengths[: max(longest, _FIRST_HORIZON) + 1], n_candidates)
     return int(lengths[shortest + np.argmax(matches[shortest : longest + 1])])
 
 
