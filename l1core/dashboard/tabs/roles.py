@@ -27,6 +27,7 @@ from l1core.data.table import Table
 MOST_ROWS = 2_000
 _MOST_CHIPS = 100
 _COLUMNS = {
+    "Column": st.column_config.TextColumn(width=170),
     "Role": st.column_config.SelectboxColumn(
         options=[*USES, "target", "copy"],
         required=True,
@@ -36,6 +37,7 @@ _COLUMNS = {
     ),
     "Category": st.column_config.CheckboxColumn(width=80, help="Treat its numbers as labels."),
     "Log scale": st.column_config.CheckboxColumn(width=80),
+    "Why": st.column_config.TextColumn(width=400),
 }
 
 
