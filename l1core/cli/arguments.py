@@ -115,7 +115,8 @@ def _text(argument: str) -> str:
 def _path(argument: str) -> str:
     if not argument:
         raise argparse.ArgumentTypeError("the name is empty")
-    return str(user_path(_unshielded(argument)))
+    path = _unshielded(argument)
+    return str(user_path(path)) if path.startswith("~") else path
 
 
 def _add_select(parser: _Parser) -> None:

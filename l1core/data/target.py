@@ -98,7 +98,8 @@ def build_target(
             f"Regression needs numbers, but {quoted(name)} holds labels such as "
             f"{listed(labels.levels[:2])}. Predict its classes, or choose another target."
         )
-    target = _class_target(table.as_read([name])[name].iloc[rows], labels.in_order(), choices)
+    column, spellings = table.as_read([name])[name].iloc[rows], table.spellings.get(name, {})
+    target = _class_target(column, spellings, labels.in_order(), choices)
     return target, rows, [*notes, _describe(target)]
 
 
@@ -126,7 +127,9 @@ def _are_ample(counts: Ints) -> bool:
     return len(counts) == 2 or bool(4 * counts.min() >= counts.max())
 
 
-def _class_target(column: pd.Series, labels: Labels, choices: Choices) -> Target:
+def _class_target(
+    column: pd.Series, spellings: dict[float, str], labels: Labels, choices: Choices
+) -> Target:
     name, codes, counts = choices.target, labels.codes.astype(np.int64), labels.counts[:-1]
     if len(counts) == 1:
         raise InputError(
@@ -138,13 +141,18 @@ def _class_target(column: pd.Series, labels: Labels, choices: Choices) -> Target
             f"{quoted(name)} has {len(counts):,} different values, and the limit is {MAX_CLASSES} "
             "classes. Choose another target, or one class against the rest."
         )
-    own = tuple(map(_own_label, column.iloc[np.unique(codes, return_index=True)[1]].tolist()))
+    firsts = column.iloc[np.unique(codes, return_index=True)[1]].tolist()
+    own = tuple(_own_label(spellings.get(value, value)) for value in firsts)
     if choices.task == "multiclass" and len(own) == 2:
         raise InputError(f"{quoted(name)} has only two classes, so its task is binary.")
     if len(own) > 2 and choices.task != "binary" and choices.positive is None:
         target = Target(name, "multiclass", own, None, codes, own)
     else:
-        place = _positive_place(labels, choices)
+        place = (
+            own.index(choices.positive)
+            if choices.positive in own
+            else _positive_place(labels, choices)
+        )
         negative = own[1 - place] if len(own) == 2 else f"not {labels.levels[place]}"
         values = (codes == place).astype(np.int64)
         target = Target(name, "binary", (negative, own[place]), own[place], values, own)

@@ -75,3 +75,10 @@ def test_a_selection_can_be_copied(tied_rows, clone):
     copied = clone(selection)
     assert (copied.features, copied.score) == (selection.features, selection.score)
     assert copied.bound_range == pytest.approx(selection.bound_range)
+
+
+@pytest.mark.parametrize("labels", [("0", "1"), ("1.0", "2.0"), ("10%", "20%"), ("5 mg", "10 mg")])
+def test_labels_that_read_as_numbers_come_back_as_written(labels):
+    frame = pd.DataFrame({"x": np.linspace(0.1, 9.9, 40), "y": np.repeat(labels, 20)})
+    selection = select_features(frame, "y", l1_bound=3, positive=labels[1])
+    assert selection.predict(frame).tolist() == frame["y"].tolist()

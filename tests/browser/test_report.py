@@ -1,28 +1,16 @@
 """The report, in real Chromium."""
 
-import os
-
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from l1core import read_table, select_features
 from l1core.report.command import repeat_command
 from l1core.report.exports import REPORT
 from l1core.report.sentences import headline, methods_paragraph
-from tests.browser.driving import find_chromium
 
 NAMES = ["=1+1", "a*b*c", "$x$", "<b>x</b>", "007", "年龄", "</script><i>x</i>", "W" * 60]
 TARGET = "</title><u>y</u>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := find_chromium()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no `chromium` on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def odd_selection(classes):
