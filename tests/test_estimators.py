@@ -5,7 +5,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from l1core import InputError, L1BallLogisticRegression, L1BallRegression, l1_ball_path
-from tests.optim.oracle import plain_task
+from tests.optim.oracle import KINDS, plain_task
 
 SOLVERS = ["newton", "projected-gradient"]
 
@@ -21,7 +21,7 @@ def test_scikit_learn_conventions(estimator, check):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("kind", ["squared", "binary", "multinomial"])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("keep", [(), (1,)])
 def test_both_solvers_agree_with_cvxpy_and_keep_a_history(solver, kind, keep):
     task = plain_task(kind, 100, 10, keep=list(keep), sample_weight=np.arange(100) % 3)

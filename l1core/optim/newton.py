@@ -23,7 +23,8 @@ NEWTON_REMEDY = "Standardise the columns, remove near-copies, or use a smaller b
 
 _FIRST_ROOM = 256
 _BOUNDS_PER_CALL = 128
-_MOST_STEPS = 1_000_000
+_MOST_STEPS = 100_000
+_AIM = 0.9  # Of the tolerance; the rest is room for rounding.
 _POLISH = 1e-13
 
 
@@ -34,7 +35,7 @@ class NewtonSolver:
         self.problem = problem
         self._compressed = compress(problem)
         self._tolerance = tol * problem.null_loss
-        self._goal = 0.9 * self._tolerance  # The rest is room for rounding.
+        self._goal = _AIM * self._tolerance
         self.runaway = False
         """Whether the kept columns decide some rows outright, so their weights grow for ever."""
         self._restart()
@@ -101,7 +102,7 @@ class NewtonSolver:
         ends, (column, output) = np.empty(len(bounds) + 1, np.int64), np.empty((2, most), np.int64)
         report = Report(loss, gap, multiplier, ends, column, output, np.empty(most))
         finite = np.minimum(bounds, LARGEST_BOUND)
-        done = solve_bounds(state, finite, self._goal, 0.9 * self._tolerance, most_weights, report)
+        done = solve_bounds(state, finite, self._goal, _AIM * self._tolerance, most_weights, report)
         if state.tally["room"] > room:
             factor = allocate_factor(state.tally["room"])
             factor[: len(state.hessian.factor)] = state.hessian.factor

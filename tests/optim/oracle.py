@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import log_softmax, xlogy
 
+KINDS = ["squared", "binary", "multinomial"]
+
 
 @dataclass
 class Task:

@@ -6,9 +6,7 @@ from l1core.optim.newton import NewtonSolver
 from l1core.optim.path import trace_path
 from l1core.optim.problem import make_problem
 from l1core.optim.ridge import fit_ridge
-from tests.optim.oracle import plain_task
-
-KINDS = ["squared", "binary", "multinomial"]
+from tests.optim.oracle import KINDS, plain_task
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -7,9 +7,7 @@ from sklearn.datasets import load_iris
 
 from l1core import InputError, l1_ball_path
 from tests.optim.hostile import hostile_problem, judge_path
-from tests.optim.oracle import Task, plain_task
-
-KINDS = ["squared", "binary", "multinomial"]
+from tests.optim.oracle import KINDS, Task, plain_task
 
 
 def assert_solved(task, bounds, X=None):

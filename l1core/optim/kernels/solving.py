@@ -15,6 +15,7 @@ from l1core.optim.kernels.screening import screen_columns
 from l1core.optim.kernels.state import State, Tally, WorkingSet
 from l1core.optim.kernels.step import advance, aim, rebuild
 from l1core.optim.kernels.vectors import set_scaled
+from l1core.optim.kernels.working_set import count_non_zeros, l1_norm
 
 OUT_OF_ROOM = -1.0
 
@@ -41,10 +42,10 @@ def _costs(state: State) -> tuple[float, float]:
     """The work of a step and of a rebuild, whose tiled products run several times faster."""
     size, columns = state.tally.n_active, state.working.column
     active = stored_cells(state.X, columns[:size])
-    rows = state.residuals.size
-    step = active + stored_cells(state.X, columns[: state.tally.n_working]) + 12 * rows
-    rebuild = active * (size / (2 if is_sparse(state.X) else 6) + 1) + size**2 * (size + 100) / 12
-    return step + size * (size + 100) + 3000, rebuild
+    passes = active + stored_cells(state.X, columns[: state.tally.n_working])
+    losses, solves, overhead = 12 * state.residuals.size, size * (size + 100), 3000
+    products = active * (1 + size / (2 if is_sparse(state.X) else 6))
+    return passes + losses + solves + overhead, products + size * solves / 12
 
 
 @inlined
@@ -68,6 +69,7 @@ def newton_step(state: State, bound: float, lookahead: float, slow: bool) -> flo
 def _converge(state: State, bound: float, goal: float, negligible: float) -> float:
     """Step until the gap is within `goal`, the loss is negligible or nothing helps."""
     working, tally = state.working, state.tally
+    # The working set reaches as far below the steepest gradient as the next bound may bring it.
     nearness = max(0.96 - 1.5 * tally.fall, 0.5)
     lookahead = max(bound - tally.reached, 0.0)
     best_gap = best_loss = gap = np.inf
@@ -88,7 +90,9 @@ def _converge(state: State, bound: float, goal: float, negligible: float) -> flo
             if gap <= goal or finished or not grew:
                 break
             best_gap, idle, tally.last_join = np.inf, 0, tally.n_steps
-        if tally.n_active + 2 * most_joining(tally.n_active) > tally.room:
+        # After a shortened step, weights that were leaving are active again.
+        active = tally.n_active + count_non_zeros(working, tally.n_active, tally.n_working)
+        if active + most_joining(active) > tally.room:
             tally.room *= 2
             return OUT_OF_ROOM
         if idle == 2:
@@ -110,9 +114,8 @@ def _log_step(state: State) -> None:
     working, tally = state.working, state.tally
     if len(state.log):
         entry = state.log[tally.n_steps - 1]
-        entry[0], entry[1], entry[2] = _l1_norm(working, tally), 0, tally.loss
-        for i in range(tally.n_free, tally.n_working):
-            entry[1] += working.weight[i] != 0
+        count = count_non_zeros(working, tally.n_free, tally.n_working)
+        entry[0], entry[1], entry[2] = l1_norm(working, tally), count, tally.loss
 
 
 @kernel
@@ -126,26 +129,18 @@ def _note_trends(working: WorkingSet, tally: Tally, bound: float) -> None:
     tally.reached, tally.steepest = bound, steepest
 
 
-@kernel
-def _l1_norm(working: WorkingSet, tally: Tally) -> float:
-    norm = 0.0
-    for i in range(tally.n_free, tally.n_working):
-        norm += abs(working.weight[i])
-    return norm
-
-
 @inlined
 def _solve_bound(state: State, bound: float, goal: float, negligible: float) -> float:
     """Reach a bound by way of rough fits at smaller ones, which keep the active set small."""
     working, tally = state.working, state.tally
-    norm = _l1_norm(working, tally)
+    norm = l1_norm(working, tally)
     if norm > bound:
         weights = working.weight[tally.n_free : tally.n_working]
         set_scaled(weights, bound / norm, weights)
         tally.first_step = tally.n_steps
         evaluate(state)
     while True:
-        binding = _l1_norm(working, tally) >= 0.99 * tally.reached and tally.steepest > 0
+        binding = l1_norm(working, tally) >= 0.99 * tally.reached and tally.steepest > 0
         # Up to this bound, no column's gradient can have fallen to zero.
         stride = tally.steepest / (tally.largest_norm**2 * tally.largest_share)
         waypoint = max(2 * tally.reached, stride)
@@ -175,7 +170,7 @@ def solve_bounds(
         gap = _solve_bound(state, bounds[fit], goal, negligible)
         if gap == OUT_OF_ROOM:
             return fit
-        binding = _l1_norm(working, tally) >= bounds[fit] * (1 - 1e-9)
+        binding = l1_norm(working, tally) >= bounds[fit] * (1 - 1e-9)
         out.loss[fit], out.gap[fit] = tally.loss, gap
         out.multiplier[fit] = tally.steepest if binding else 0.0
         for i in range(tally.n_working):

@@ -1,4 +1,4 @@
-"""Moving coordinates into, within and out of the working set."""
+"""Moving coordinates into, within and out of the working set, and taking its measure."""
 
 from l1core.optim.kernels.compiling import kernel
 from l1core.optim.kernels.state import Tally, WorkingSet
@@ -30,3 +30,19 @@ def deactivate(working: WorkingSet, tally: Tally, at: int) -> None:
     tally.n_active -= 1
     for position in range(at, tally.n_active):
         swap(working, position, position + 1)
+
+
+@kernel
+def l1_norm(working: WorkingSet, tally: Tally) -> float:
+    norm = 0.0
+    for i in range(tally.n_free, tally.n_working):
+        norm += abs(working.weight[i])
+    return norm
+
+
+@kernel
+def count_non_zeros(working: WorkingSet, first: int, stop: int) -> int:
+    count = 0
+    for i in range(first, stop):
+        count += working.weight[i] != 0
+    return count
