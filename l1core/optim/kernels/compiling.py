@@ -1,8 +1,9 @@
 """How kernels are compiled, and how the compiled code is cached without going stale."""
 
+import gc
 import hashlib
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -49,7 +50,21 @@ def entry_point(function: Function) -> Function:
     # numba notices edits to the function's own file only. It names the cache after the
     # function, so a digest of every kernel in that name covers the callees too.
     function.__qualname__ += f"_{_DIGEST}"
-    return _compile(function, nogil=True, cache=True)
+    dispatcher: Any = _compile(function, nogil=True, cache=True)
+    dispatcher.compile = _without_garbage_collection()(dispatcher.compile)
+    return cast(Function, dispatcher)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """The compiler makes millions of objects, and searching them adds a tenth to its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def when_compiling(announce: Callable[[], None]) -> AbstractContextManager[object]:

@@ -62,9 +62,9 @@ def evaluate(state: State) -> None:
 
 
 @kernel
-def gradient_noise(state: State) -> float:
+def gradient_noise(loss: float, n_rows: int) -> float:
     """Times a column's norm, a generous figure for the rounding error in its gradient."""
-    return 1e-13 * math.sqrt(state.tally.loss / len(state.X.ones))
+    return 1e-13 * math.sqrt(loss / n_rows)
 
 
 @inlined

@@ -8,9 +8,10 @@ from l1core.optim.kernels.cholesky import (
     solve_lower,
     substitute_rows,
 )
+from l1core.optim.kernels.columns import Columns
 from l1core.optim.kernels.compiling import kernel
 from l1core.optim.kernels.derivatives import gradient_noise, stage_hessian
-from l1core.optim.kernels.state import State
+from l1core.optim.kernels.state import State, Tally, WorkingSet
 from l1core.optim.kernels.vectors import TILE, dot, dot_both
 from l1core.optim.kernels.working_set import swap
 
@@ -30,18 +31,18 @@ def multiplier_change(multiplier: float, overshoot: float, sensitivity: float) -
 
 
 @kernel
-def line_up_candidates(state: State, lookahead: float) -> int:
+def line_up_candidates(X: Columns, working: WorkingSet, tally: Tally, lookahead: float) -> int:
     """Put the violators, steepest first, just past the active coordinates, and count them.
 
     Gradients are extrapolated along the path by `lookahead`. `target` holds how steep they are.
     """
-    working, tally, noise = state.working, state.tally, gradient_noise(state)
+    noise = gradient_noise(tally.loss, len(X.ones))
     level, first, stop = 0.0, tally.n_active, tally.n_active
     for i in range(tally.n_free, tally.n_working):
         gradient = working.gradient[i] + lookahead * working.trend[i]
         if i >= first:
             working.sign[i] = -1.0 if gradient > 0 else 1.0
-        working.target[i] = -working.sign[i] * gradient - noise * state.X.norms[working.column[i]]
+        working.target[i] = -working.sign[i] * gradient - noise * X.norms[working.column[i]]
         if i < first:
             level = max(level, working.target[i])
         elif working.target[i] > level * (1 + _TIE):
@@ -75,7 +76,7 @@ def admit_candidates(state: State, count: int, bound: float) -> None:
         signs[i] = working.sign[i]
     solve_lower(factor, slope[:size], signs)
     spare = (bound - dot(working.sign[:size], working.weight)) / tally.softening
-    noise = gradient_noise(state)
+    noise = gradient_noise(tally.loss, len(state.X.ones))
     done = 0
     for staged in range(first, stop):
         if (staged - first) % TILE == 0:

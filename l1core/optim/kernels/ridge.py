@@ -3,14 +3,14 @@
 import numpy as np
 
 from l1core.arrays import Bools, Floats
+from l1core.optim.kernels.ageing import factor_is_spent
 from l1core.optim.kernels.compiling import entry_point
 from l1core.optim.kernels.derivatives import evaluate, extend_factor
-from l1core.optim.kernels.solving import newton_step
 from l1core.optim.kernels.state import State
+from l1core.optim.kernels.step import advance, aim, rebuild
 from l1core.optim.kernels.working_set import append
 
 _MOST_STEPS = 200
-_USUAL_STEPS = 3
 _PRECISION = 1e-13
 
 
@@ -37,7 +37,10 @@ def solve_ridges(state: State, chosen: Bools, ridges: Floats, out: Floats) -> No
             extend_factor(state, state.hessian, first, tally.n_working)
         evaluate(state)
         for steps in range(_MOST_STEPS):
-            if newton_step(state, 0.0, 0.0, steps >= _USUAL_STEPS) <= _PRECISION * tally.loss:
+            if factor_is_spent(state.X, state.objective, working, tally, steps):
+                rebuild(state)
+            aim(state, 0.0)
+            if advance(state) <= _PRECISION * tally.loss:
                 break
         for i in range(tally.n_working):
             out[fit + 1, working.output[i], working.column[i]] = working.weight[i]

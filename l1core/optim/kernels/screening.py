@@ -7,10 +7,10 @@ remainder, whose product with a column is at most the product of their norms.
 import math
 
 from l1core.arrays import Floats, Ints
-from l1core.optim.kernels.columns import dot_columns
+from l1core.optim.kernels.columns import Columns, dot_columns
 from l1core.optim.kernels.compiling import ZERO, inlined, kernel
 from l1core.optim.kernels.derivatives import gradient_noise
-from l1core.optim.kernels.state import REFERENCES, State
+from l1core.optim.kernels.state import REFERENCES, Screen, State, Tally, WorkingSet
 from l1core.optim.kernels.vectors import (
     add_four,
     add_scaled,
@@ -47,31 +47,40 @@ def _add_reference(references: Floats, residual: Floats, gradient: Floats) -> No
 
 
 @kernel
-def _steepest_beyond_noise(state: State) -> float:
+def _steepest_beyond_noise(X: Columns, working: WorkingSet, tally: Tally) -> float:
     """Rounding in a large column's gradient must not hide a small column's true one."""
-    working, noise, steepest = state.working, gradient_noise(state), 0.0
-    for i in range(state.tally.n_free, state.tally.n_working):
-        size = abs(working.gradient[i]) - noise * state.X.norms[working.column[i]]
+    noise, steepest = gradient_noise(tally.loss, len(X.ones)), 0.0
+    for i in range(tally.n_free, tally.n_working):
+        size = abs(working.gradient[i]) - noise * X.norms[working.column[i]]
         steepest = max(steepest, size)
     return steepest
 
 
 @kernel
-def _list_doubtful(state: State, output: int, steepest: float, near: float, out: Ints) -> int:
-    """List the columns whose gradient may be over `steepest`, or is likely over `near`."""
-    rows, references = len(state.X.ones), state.screen.references[output]
-    rest, norms, doubtful = state.scratch.rows[0], state.X.norms, state.screen.doubtful
+def _list_doubtful(
+    screen: Screen,
+    norms: Floats,
+    output: int,
+    rest: Floats,
+    steepest: float,
+    near: float,
+    out: Ints,
+) -> int:
+    """List the columns whose gradient may be over `steepest`, or is likely over `near`.
+
+    `rest` comes as the output's residual, and leaves as what the references do not explain.
+    """
+    rows, references, doubtful = len(rest), screen.references[output], screen.doubtful
     past = references[0], references[1], references[2], references[3]
-    set_scaled(rest, 1.0, state.residuals[output])
     s0, s1, s2, s3 = dot_four(rest, past)
     add_four(rest, (-s0, -s1, -s2, -s3), past)
-    remainder, outside = math.sqrt(dot(rest, rest)), state.screen.outside[output]
+    remainder, outside = math.sqrt(dot(rest, rest)), screen.outside[output]
     g0, g1, g2, g3 = past[0][rows:], past[1][rows:], past[2][rows:], past[3][rows:]
     for j in range(len(outside)):
         estimate = abs(s0 * g0[j] + s1 * g1[j] + s2 * g2[j] + s3 * g3[j])
         doubtful[j] = outside[j] & (estimate > min(near, steepest - remainder * norms[j]))
     count = 0
-    words = state.screen.doubtful_words
+    words = screen.doubtful_words
     for word in range(len(words)):
         if words[word]:
             for j in range(8 * word, 8 * word + 8):
@@ -89,7 +98,9 @@ def _read_doubtful(state: State, steepest: float, near: float) -> None:
     for output in range(len(screen.outside)):
         listed = state.scratch.indices[0, ends[output] :]
         read, residual = state.scratch.vectors[0, ends[output] :], state.residuals[output]
-        size = _list_doubtful(state, output, steepest, near, listed)
+        rest = state.scratch.rows[0]
+        set_scaled(rest, 1.0, residual)
+        size = _list_doubtful(screen, X.norms, output, rest, steepest, near, listed)
         ends[output + 1] = ends[output] + size
         tally.n_reads += size
         refresh = tally.n_reads > allowance
@@ -111,7 +122,7 @@ def screen_columns(state: State, nearness: float) -> bool:
     Return whether one from outside is steeper than any that it held.
     """
     working, tally, outside = state.working, state.tally, state.screen.outside
-    steepest = _steepest_beyond_noise(state)
+    steepest = _steepest_beyond_noise(state.X, working, tally)
     _read_doubtful(state, steepest, nearness * steepest)
     columns, gradients, ends = (
         state.scratch.indices[0],

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from l1core.arrays import Floats, Ints
-from l1core.optim.kernels.columns import is_sparse, stored_cells
+from l1core.optim.kernels.ageing import factor_is_spent
 from l1core.optim.kernels.compiling import entry_point, inlined, kernel
 from l1core.optim.kernels.derivatives import evaluate
 from l1core.optim.kernels.gap import bounded_gap, free_gap, steepest_gradient
 from l1core.optim.kernels.joining import admit_candidates, line_up_candidates, most_joining
-from l1core.optim.kernels.losses import SQUARED
 from l1core.optim.kernels.screening import screen_columns
 from l1core.optim.kernels.state import State, Tally, WorkingSet
 from l1core.optim.kernels.step import advance, aim, rebuild
@@ -21,7 +20,6 @@ OUT_OF_ROOM = -1.0
 
 _PATIENCE = 6  # Steps in a row that may improve neither the loss nor the gap.
 _CRAWL = 100  # Steps in a row that may pass with no coordinate joining.
-_USUAL_STEPS = 3
 _WORK_PER_CALL = 5e8  # Multiplications, about 0.1 s, between chances to report and cancel.
 
 
@@ -37,32 +35,15 @@ class Report(NamedTuple):
     weight: Floats
 
 
-@kernel
-def _costs(state: State) -> tuple[float, float]:
-    """The work of a step and of a rebuild, whose tiled products run several times faster."""
-    size, columns = state.tally.n_active, state.working.column
-    active = stored_cells(state.X, columns[:size])
-    passes = active + stored_cells(state.X, columns[: state.tally.n_working])
-    losses, solves, overhead = 12 * state.residuals.size, size * (size + 100), 3000
-    products = active * (1 + size / (2 if is_sparse(state.X) else 6))
-    return passes + losses + solves + overhead, products + size * solves / 12
-
-
 @inlined
-def newton_step(state: State, bound: float, lookahead: float, slow: bool) -> float:
-    """Take one step, first rebuilding the factor if its age has cost as much as that would."""
-    tally = state.tally
-    step_cost, rebuild_cost = _costs(state)
-    tally.work += step_cost
-    if slow and state.objective.loss != SQUARED:
-        tally.waste += step_cost
-    if tally.waste > rebuild_cost:
+def _newton_step(state: State, bound: float, lookahead: float, steps: int) -> None:
+    if factor_is_spent(state.X, state.objective, state.working, state.tally, steps):
         rebuild(state)
-    count = line_up_candidates(state, lookahead)
+    count = line_up_candidates(state.X, state.working, state.tally, lookahead)
     if count:
         admit_candidates(state, count, bound)
     aim(state, bound)
-    return advance(state)
+    advance(state)
 
 
 @inlined
@@ -81,7 +62,8 @@ def _converge(state: State, bound: float, goal: float, negligible: float) -> flo
             gap += free_gap(state, bound)
         idle = 0 if gap < best_gap / 2 or tally.loss < best_loss * (1 - 1e-13) else idle + 1
         best_gap, best_loss = min(best_gap, gap), min(best_loss, tally.loss)
-        finished = tally.loss <= negligible or steps == most_steps or _log_is_full(state)
+        out_of_steps = steps == most_steps or 0 < len(state.log) <= tally.n_steps
+        finished = tally.loss <= negligible or out_of_steps
         stuck = finished or idle >= _PATIENCE or tally.n_steps > tally.last_join + _CRAWL
         if gap <= goal or stuck:
             grew = screen_columns(state, nearness)
@@ -97,23 +79,17 @@ def _converge(state: State, bound: float, goal: float, negligible: float) -> flo
             return OUT_OF_ROOM
         if idle == 2:
             tally.waste = np.inf
-        newton_step(state, bound, lookahead, steps >= _USUAL_STEPS)
-        _log_step(state)
+        _newton_step(state, bound, lookahead, steps)
+        _log_step(state.log, working, tally)
         lookahead = 0.0
     _note_trends(working, tally, bound)
     return min(gap, tally.loss)
 
 
 @kernel
-def _log_is_full(state: State) -> bool:
-    return 0 < len(state.log) <= state.tally.n_steps
-
-
-@kernel
-def _log_step(state: State) -> None:
-    working, tally = state.working, state.tally
-    if len(state.log):
-        entry = state.log[tally.n_steps - 1]
+def _log_step(log: Floats, working: WorkingSet, tally: Tally) -> None:
+    if len(log):
+        entry = log[tally.n_steps - 1]
         count = count_non_zeros(working, tally.n_free, tally.n_working)
         entry[0], entry[1], entry[2] = l1_norm(working, tally), count, tally.loss
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from l1core.arrays import Floats
 from l1core.optim.kernels.cholesky import remove_row, solve_lower, solve_upper
-from l1core.optim.kernels.compiling import ZERO, kernel
+from l1core.optim.kernels.compiling import ZERO, inlined, kernel
 from l1core.optim.kernels.derivatives import evaluate, extend_factor
 from l1core.optim.kernels.joining import multiplier_change
 from l1core.optim.kernels.losses import SQUARED, measure_curvature
@@ -32,7 +32,7 @@ def rebuild(state: State) -> None:
     tally.softening, tally.waste, tally.first_step = 1.0, 0.0, tally.n_steps
 
 
-@kernel
+@inlined
 def _newton_direction(state: State, slope: Floats, spare: float, direction: Floats) -> None:
     """Solve the model with signs·direction ≤ spare, updating the multiplier and `slope`.
 
