@@ -18,7 +18,7 @@ from l1core import l1_ball_path
 
 RIVALS = ("glmnet", "adelie")
 FOR_THE_RECORD = ("skglm", "scikit-learn")
-RECORD_SECONDS = 30
+RECORD_SECONDS = 20
 
 
 def peer_result(peer: str, case: Case) -> tuple[float, np.ndarray, str]:
