@@ -11,14 +11,15 @@ import pyarrow as pa
 
 from l1core.arrays import Bools, Floats, Ints
 from l1core.data import names
+from l1core.data.magnitudes import has_magnitudes, written_out
 from l1core.data.notes import Alert, counted, listed, quoted, some
 from l1core.data.numerals import (
     MISSING_NUMBERS,
     MISSING_WORDS,
-    Numeral,
     is_code,
     label_key,
     read_numeral,
+    read_numerals,
     spell,
 )
 
@@ -30,7 +31,6 @@ Spellings = dict[str, dict[float, str]]
 
 _LIMIT = re.compile(r"\s*(?:[<>]=?|[≤≥])(.+)|(.+)\+\s*")
 _MOST_SPELLINGS = 100
-_NOT_A_NUMBER = Numeral(np.nan, np.nan, "")
 _REGION_CODE = re.compile(r"(?!NO)[A-Z]{2}|APAC|EMEA|LATAM")
 _NOTED_COLUMNS = 10
 
@@ -42,6 +42,7 @@ class _Findings:
     stray_notes: list[str] = field(default_factory=list)
     limit_notes: list[str] = field(default_factory=list)
     converted: list[str] = field(default_factory=list)
+    shortened: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
 
     def add_strays(self, name: str, words: dict[int, str]) -> None:
@@ -101,16 +102,15 @@ def factorize(column: pd.Series) -> tuple[Ints, list[str]]:
 
 def read_numbers(words: list[str], decimal: str = ".") -> Floats:
     """Read a column's words under the decimal mark that most fit; NaN for what is no number."""
-    numerals = [read_numeral(word) or _NOT_A_NUMBER for word in words]
-    if not numerals:
-        return np.empty(0)
-    points, commas, units = zip(*numerals, strict=True)
-    readings = [np.array(points), np.array(commas)][:: 1 if decimal == "." else -1]
+    if has_magnitudes(words):
+        words = list(map(written_out, words))
+    points, commas, units = read_numerals(words)
+    readings = [points, commas][:: 1 if decimal == "." else -1]
     best, other = sorted(readings, key=lambda values: int(np.isnan(values).sum()))
     values: Floats = np.where(np.isnan(best), other, best)
-    if any(units):
-        unit = Counter(u for u, v in zip(units, values, strict=True) if v == v).most_common(1)[0][0]
-        values[[found not in (unit, "") for found in units]] = np.nan
+    usual = max(units, key=lambda unit: len(units[unit]), default="")
+    for unit in units.keys() - {usual, ""}:
+        values[units[unit]] = np.nan
     return values
 
 
@@ -120,7 +120,7 @@ def without_limit(word: str) -> str:
 
 
 def _is_limit(word: str) -> bool:
-    return without_limit(word) != word and read_numeral(without_limit(word)) is not None
+    return without_limit(word) != word and bool(read_numeral(written_out(without_limit(word))))
 
 
 def _clean_column(name: str, column: pd.Series, decimal: str, findings: _Findings) -> Any:
@@ -154,10 +154,10 @@ def _as_numbers(
     name: str, codes: Ints, words: list[str], counts: Ints, decimal: str, findings: _Findings
 ) -> Floats | Ints | None:
     glimpse = [word for word in words[:40] if word.strip().lower() not in MISSING_NUMBERS]
-    if glimpse and not any(map(read_numeral, glimpse)):
+    if glimpse and not any(map(read_numeral, glimpse)) and not has_magnitudes(glimpse):
         return None
     is_bands = len(glimpse) > 1 and all(word.endswith("-") for word in glimpse)  # 50-, 55-, 60-
-    if is_bands or any(is_code(word.strip()) for word in words):
+    if is_bands or any(map(is_code, filter(str.isdigit, map(str.strip, words)))):
         return None
     values = read_numbers(words, decimal)
     read = ~np.isnan(values)
@@ -175,7 +175,11 @@ def _as_numbers(
         values = read_numbers(list(map(without_limit, words)), decimal)
     places = np.flatnonzero(read)[:_MOST_SPELLINGS][::-1].tolist()
     findings.spellings[name] = {float(values[place]): words[place] for place in places}
-    if read.any() and re.search(r"[^-+\d.\s]", words[int(read.argmax())]):
+    if has_magnitudes(words):
+        short = next(place for place, word in enumerate(words) if written_out(word) != word)
+        value = spell(float(values[short]))
+        findings.shortened.append(f"{quoted(words[short])} as {value} in {quoted(name)}")
+    elif read.any() and re.search(r"[^-+\d.\s]", words[int(read.argmax())]):
         findings.converted.append(name)
     column: Floats = np.append(values, np.nan)[codes]
     whole = bool((np.abs(column) < 2**53).all() and (column == np.rint(column)).all())
@@ -202,10 +206,11 @@ def _as_labels(name: str, words: list[str], counts: Ints, findings: _Findings) -
             labels = [w if w == "NA" else label for w, label in zip(trimmed, labels, strict=True)]
     if len(words) > max(20, 0.9 * counts.sum()):  # Identifiers may differ in case alone.
         return labels
-    sizable = {
-        label for label, count in zip(labels, counts, strict=True) if count > counts.sum() / 10
-    }
-    if len(sizable - {None}) > 1 and len({label_key(label) for label in labels if label}) == 1:
+    keys = {label_key(label) for label in labels if label}
+    if len(keys) == len({label for label in labels if label}):
+        return labels
+    sizable = {labels[place] for place in np.flatnonzero(counts > counts.sum() / 10).tolist()}
+    if len(sizable - {None}) > 1 and len(keys) == 1:
         return labels  # Case is all that this column has to say, as with the genotypes AA, Aa, aa.
     spellings: dict[str, str] = {}
     for index in np.argsort(-counts, kind="stable").tolist():
@@ -224,6 +229,8 @@ def _notes(findings: _Findings) -> list[str]:
     notes += findings.limit_notes[:_NOTED_COLUMNS]
     if findings.converted:
         notes.append(f"Read {listed(findings.converted)} as numbers, without signs or units.")
+    if findings.shortened:
+        notes.append(f"Suffixes such as k and M multiply: read {some(findings.shortened, 3)}.")
     if findings.merged:
         notes.append(
             "Labels that differ only in case, spacing or a final full stop are one label: "

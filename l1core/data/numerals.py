@@ -3,8 +3,13 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
+
+from l1core.arrays import Floats
 
 MISSING_WORDS = frozenset(
     {"", "?", "na", "n/a", "nan", "null", "<na>", "\\n"}
@@ -23,10 +28,12 @@ _NUMBER = re.compile(
     r"(?P<unit>(?: [^\W\d_]|[a-z°μ一-鿿])(?:[^\W\d_]|/){0,9})?"
 )
 _GROUPED = r"(?:9*|9{{1,3}}(?:[{0}' ]9{{2,3}})*[{0}' ]999)(?:[{1}]9*)?"
-_WITH_POINT = re.compile(_GROUPED.format(",", "."))
-_WITH_COMMA = re.compile(_GROUPED.format(".", ","))
+_WITH_MARK = {
+    ".": re.compile(_GROUPED.format(",", ".")),
+    ",": re.compile(_GROUPED.format(".", ",")),
+}
 _SHAPES = bytes.maketrans(b"012345678", b"999999999")
-_PLAIN = str.maketrans("−–’", "--'")
+_LONGEST = 60
 
 
 class Numeral(NamedTuple):
@@ -44,11 +51,23 @@ class Numeral(NamedTuple):
 
 class _Form(NamedTuple):
     digits: slice
-    power: slice
-    sign: float
-    fits_point: bool
-    fits_comma: bool
+    """With their marks and their exponent."""
+    sign: str
+    marks: str
+    """The decimal marks that could be meant."""
     unit: str
+
+    def read(self, texts: list[str], mark: str) -> list[float]:
+        """The values of some texts of this form, under one decimal mark."""
+        if mark not in self.marks:
+            return [math.nan] * len(texts)
+        span, other = self.digits, "," if mark == "." else "."
+        digits = [text[span] for text in texts]
+        if len(self.marks) == 2 and other in digits[0]:  # No one writes 0,125 for 125.
+            digits = ["nan" if number[0] == "0" else number for number in digits]
+        joined = self.sign + f"\n{self.sign}".join(digits)
+        joined = joined.replace(other, "").replace(" ", "").replace("'", "").replace(mark, ".")
+        return list(map(float, joined.split()))
 
 
 def read_numeral(text: str) -> Numeral | None:
@@ -57,24 +76,44 @@ def read_numeral(text: str) -> Numeral | None:
     >>> read_numeral("($1,250.50)").with_point, read_numeral("1.250,5 kg").with_comma
     (-1250.5, 1250.5)
     """
-    if len(text) > 60:
+    if len(text) > _LONGEST:
         return None
+    text = _plain(text)
+    if form := _form(_shape(text)):
+        return Numeral(form.read([text], ".")[0], form.read([text], ",")[0], form.unit)
+    infinite = text.lower().lstrip("+-") in ("inf", "infinity") and text[1] not in "+-"
+    return Numeral(float(text), float(text), "") if infinite else None
+
+
+def read_numerals(words: list[str]) -> tuple[Floats, Floats, dict[str, list[int]]]:
+    """`read_numeral` for many words: the values under each mark, and the places of each unit."""
+    texts = [word.strip() for word in words] if "".join(words).isascii() else [*map(_plain, words)]
+    shapes: dict[bytes, list[int]] = defaultdict(list)
+    joined = "\0".join([text.replace("\0", "?") for text in texts])
+    for place, shape in zip(range(len(texts)), _shape(joined).split(b"\0"), strict=False):
+        shapes[shape].append(place)
+    points, commas = np.full((2, len(words)), np.nan)
+    units: dict[str, list[int]] = defaultdict(list)
+    for shape, places in shapes.items():
+        alike = [texts[place] for place in places]
+        if (numeral := read_numeral(alike[0])) is None:
+            continue
+        units[numeral.unit] += places
+        form = _form(shape)  # Infinity has none.
+        points[places] = form.read(alike, ".") if form else numeral.value
+        commas[places] = form.read(alike, ",") if form else numeral.value
+    return points, commas, units
+
+
+def _plain(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
-    text = text.strip()
-    form = _form(text.encode(errors="replace").translate(_SHAPES))
-    if form is None:
-        infinite = text.lower().lstrip("+-") in ("inf", "infinity") and text[1] not in "+-"
-        return Numeral(float(text), float(text), "") if infinite else None
-    digits, power = text[form.digits].replace(" ", "").replace("'", ""), text[form.power]
-    # No one writes 0,125 for 125.
-    ambiguous_zero = form.fits_point and form.fits_comma and digits[0] == "0"
-    point = comma = math.nan
-    if form.fits_point and not (ambiguous_zero and "," in digits):
-        point = form.sign * float(digits.replace(",", "") + power)
-    if form.fits_comma and not (ambiguous_zero and "." in digits):
-        comma = form.sign * float(digits.replace(".", "").replace(",", ".") + power)
-    return Numeral(point, comma, form.unit)
+        text = unicodedata.normalize("NFKC", text)
+        text = text.replace("−", "-").replace("–", "-").replace("’", "'")
+    return text.strip()
+
+
+def _shape(text: str) -> bytes:
+    return text.encode(errors="replace").translate(_SHAPES)
 
 
 @lru_cache(maxsize=4096)
@@ -83,13 +122,12 @@ def _form(shape: bytes) -> _Form | None:
     match = _NUMBER.fullmatch(shape.decode())
     if not match or ("(" in (match["open"], match["late_sign"])) != (match["close"] == ")"):
         return None
-    fits = [bool(pattern.fullmatch(match["digits"])) for pattern in (_WITH_POINT, _WITH_COMMA)]
-    if not any(fits) or (match["unit"] and match["digits"].endswith(".")):  # '2. Married'
+    marks = "".join(mark for mark, form in _WITH_MARK.items() if form.fullmatch(match["digits"]))
+    if not marks or (match["unit"] and match["digits"].endswith(".")):  # '2. Married'
         return None
     negative = match["close"] or "-" in (match["sign"], match["late_sign"])
-    digits, power = slice(*match.span("digits")), slice(*match.span("power"))
-    unit = (match["unit"] or "").strip()
-    return _Form(digits, power, -1.0 if negative else 1.0, fits[0], fits[1], unit)
+    digits = slice(match.start("digits"), max(match.end("digits"), match.end("power")))
+    return _Form(digits, "-" if negative else "", marks, (match["unit"] or "").strip())
 
 
 def is_code(text: str) -> bool:

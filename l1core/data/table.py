@@ -37,8 +37,12 @@ class Table:
 
     def unit_of(self, column: str) -> str:
         """The unit that was written after a column's numbers, if any."""
-        numerals = filter(None, map(read_numeral, self.spellings.get(column, {}).values()))
-        return next((numeral.unit for numeral in numerals if numeral.unit), "")
+        for value, word in self.spellings.get(column, {}).items():
+            numeral = read_numeral(word)
+            # The k of 980k went into the value.
+            if numeral and numeral.unit and value and value in numeral[:2]:
+                return numeral.unit
+        return ""
 
     def require(self, columns: Iterable[str]) -> None:
         """Refuse a name that is no column's, and suggest those close to it."""

@@ -21,7 +21,7 @@ _ENCODING_EVIDENCE = 100_000
 
 def survey(stream: IO[bytes]) -> tuple[int, bytes]:
     """Count the lines, and gather those that tell the encoding: digits drown a detector."""
-    line_count, unbroken, evidence = 0, 0, b""
+    line_count, unbroken, unfinished, evidence = 0, 0, False, b""
     for position, chunk in enumerate(chunks(stream)):
         breaks = chunk.count(b"\n") or chunk.count(b"\r")
         line_count, unbroken = line_count + breaks, 0 if breaks else unbroken + len(chunk)
@@ -35,7 +35,8 @@ def survey(stream: IO[bytes]) -> tuple[int, bytes]:
             evidence = chunk
         elif len(evidence) < _ENCODING_EVIDENCE and not chunk.isascii():
             evidence += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
-    return line_count, evidence
+        unfinished = not chunk.endswith((b"\n", b"\r"))
+    return line_count + unfinished, evidence
 
 
 def detect_encoding(evidence: bytes) -> str:

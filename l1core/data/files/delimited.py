@@ -4,7 +4,6 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from statistics import mean, median_high
 from typing import IO, Any, cast
 
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.data import limits, names
+from l1core.data.files.codes import GuardedText
 from l1core.data.files.decoding import NO_TABLE, decoded, detect_encoding, first_lines, survey
 from l1core.data.files.layout import (
     Layout,
@@ -23,8 +23,8 @@ from l1core.data.files.layout import (
     split_rows,
 )
 from l1core.data.files.margins import drop_margins
-from l1core.data.notes import Alert, counted, listed, quoted, some
-from l1core.data.numerals import is_code
+from l1core.data.files.short_rows import short_row_notes
+from l1core.data.notes import counted, listed, quoted
 from l1core.data.options import SEPARATORS, ReadOptions
 from l1core.errors import InputError
 
@@ -61,14 +61,14 @@ def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
             skip_rows=(layout.header or layout.body[0]).start,
         )
         frame = _parse(text, layout, used)
-        if len(frame) < line_count - layout.body[0].start:
-            _check_quotes(frame, separator, layout.body[0].start)
+        above = layout.body[0].start
+        if len(frame) < line_count - above:
+            _check_quotes(frame, separator, above)
+        short = short_row_notes(frame, _below(text, above), layout, separator, line_count)
         header = layout.header.cells if layout.header else []
-        text.seek(0)
-        body = islice(text, layout.body[0].start, None)
-        frame, footer, margin_notes = drop_margins(frame, header, options, body)
+        frame, footer, margin_notes = drop_margins(frame, header, options, _below(text, above))
     frame, name_notes = _named(frame, layout)
-    notes = (*_layout_notes(layout, used), *margin_notes, *name_notes)
+    notes = (*_layout_notes(layout, used), *short, *margin_notes, *name_notes)
     return Parsed(frame, replace(used, skip_footer=footer), notes)
 
 
@@ -112,11 +112,15 @@ def _parse(text: IO[str], layout: Layout, used: ReadOptions) -> pd.DataFrame:
         if any(cell.strip() for cell in row.cells[width:]) and row.cells[0][:1] != "#":
             raise _overlong(row.start + 1, width)
     columns = range(max(width + 1, *(len(row.cells) for row in layout.body)))
-    as_text = {*layout.text, *_code_columns(layout)}
+    as_text = set(_mistakable_columns(layout))
     frame = _read_rows(text, layout, used, columns, as_text)
-    mixed = {column for column, dtype in enumerate(frame.dtypes) if dtype == "object"}
-    if mixed - as_text:
-        frame = _read_rows(text, layout, used, columns, as_text | mixed)
+    retyped = {
+        column
+        for column, dtype in enumerate(frame.dtypes)
+        if dtype == "object" or (dtype != "str" and column in layout.text)
+    }
+    if retyped - as_text:
+        frame = _read_rows(text, layout, used, columns, as_text | retyped)
     for position, first in frame[0][frame[width].notna()].items():
         if not str(first).startswith("#"):
             raise _overlong(layout.body[0].start + cast(int, position) + 1, width)
@@ -126,13 +130,11 @@ def _parse(text: IO[str], layout: Layout, used: ReadOptions) -> pd.DataFrame:
 def _read_rows(
     text: IO[str], layout: Layout, used: ReadOptions, columns: range, as_text: set[int]
 ) -> pd.DataFrame:
-    text.seek(0)
     above = layout.body[0].start
-    for _ in range(above):
-        text.readline()
+    guarded = GuardedText(_below(text, above), used.separator or ",")
     try:
         with pd.read_csv(
-            text,
+            cast(IO[str], guarded),
             sep=r"\s+" if used.separator == " " else used.separator,
             decimal=used.decimal or ".",
             names=list(columns),
@@ -141,14 +143,21 @@ def _read_rows(
             skip_blank_lines=False,
             low_memory=False,
             chunksize=max(2000, _CELLS_AT_ONCE // len(columns)),
-            **_typing(columns, as_text),
+            **_typing(columns, as_text, set(layout.text)),
         ) as reader:
             parts = list(reader)
     except pd.errors.ParserError as error:
         raise _parser_error(str(error), above, _width(layout)) from error
     if len(columns) > _WIDE:
         parts = [_in_blocks(parts.pop(0)) for _ in range(len(parts))]
-    return parts[0] if len(parts) == 1 else pd.concat(parts, ignore_index=True)
+    return guarded.restored(parts[0] if len(parts) == 1 else pd.concat(parts, ignore_index=True))
+
+
+def _below(text: IO[str], lines: int) -> IO[str]:
+    text.seek(0)
+    for _ in range(lines):
+        text.readline()
+    return text
 
 
 def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
@@ -165,21 +174,25 @@ def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
     return joined
 
 
-def _typing(columns: range, as_text: set[int]) -> dict[str, Any]:
+def _typing(columns: range, as_text: set[int], worded: set[int]) -> dict[str, Any]:
     """Tell pandas to leave some columns as they are written: among labels, NA may be real."""
+    labels = as_text | worded
     if len(columns) > _WIDE:  # The other way costs time for every column, this one for every cell.
-        converters = dict.fromkeys(as_text, lambda cell: cell or None)
+        converters = dict.fromkeys(labels, lambda cell: cell or None)
         return {"converters": converters, "na_values": _COMMON_GAPS}
-    gaps = {column: [""] if column in as_text else _COMMON_GAPS for column in columns}
+    gaps = {column: [""] if column in labels else _COMMON_GAPS for column in columns}
+    # Words need no dtype, and pandas reads them several times faster without one.
     return {"dtype": dict.fromkeys(as_text, "str"), "na_values": gaps}
 
 
-def _code_columns(layout: Layout) -> Iterator[int]:
-    """Columns of digits that must be seen as text first, lest 007 become 7."""
+def _mistakable_columns(layout: Layout) -> Iterator[int]:
+    """Labels that pandas would convert: digits under a name such as 'id', and TRUE or FALSE."""
     for column in layout.numeric:
         name = cell_at(layout.header, column) if layout.header else ""
-        named = names.says_identifier(name) or names.says_code(name)
-        if named or any(is_code(cell_at(row, column)) for row in layout.body):
+        if names.says_identifier(name) or names.says_code(name):
+            yield column
+    for column in layout.text:
+        if cell_at(layout.body[-1], column).lower() in ("true", "false", ""):
             yield column
 
 
@@ -251,11 +264,3 @@ def _layout_notes(layout: Layout, used: ReadOptions) -> Iterator[str]:
     for row in layout.units:
         cells = listed(filter(None, row.cells), 3)
         yield f"Skipped line {row.start + 1}, which has no numbers: {cells}."
-    usual = median_high(len(row.cells) for row in layout.body)
-    short = [row for row in layout.body if 1 < len(row.cells) < usual and row.cells[0][:1] != "#"]
-    if short:
-        lines = some(str(row.start + 1) for row in short)
-        yield Alert(
-            f"Some lines have fewer cells than the others ({lines}). Their last columns count as "
-            "missing; check that no value has slipped into the wrong column."
-        )

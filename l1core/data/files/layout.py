@@ -4,9 +4,9 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import mean, median_high
 from typing import NamedTuple
 
@@ -48,11 +48,11 @@ class Layout:
     text: list[int]
 
 
-def split_rows(lines: list[str], separator: str, skip: int = 0) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], separator: str, skip: int = 0) -> Iterator[Row]:
     """Split lines into rows, leaving out those that are empty or only rule off others."""
-    lines = lines[skip:]
+    lines = islice(lines, skip, None)
     if separator == " ":
-        lines = [line.replace("\t", " ").strip(" \n") for line in lines]
+        lines = (line.replace("\t", " ").strip(" \n") for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     start = skip
     for cells in reader:

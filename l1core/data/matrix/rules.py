@@ -10,8 +10,9 @@ from l1core.data.cleaning import factorize, read_numbers, without_limit
 from l1core.data.dates import to_days
 from l1core.data.levels import MISSING_LEVEL, POOLED_LEVEL, indicator_slots
 from l1core.data.limits import MAX_NUMBER
+from l1core.data.magnitudes import written_out
 from l1core.data.notes import counted, listed, quoted
-from l1core.data.numerals import MISSING_NUMBERS, match_key
+from l1core.data.numerals import MISSING_NUMBERS, match_key, read_numeral
 from l1core.errors import InputError
 
 _FAR = 10  # Standard deviations.
@@ -80,13 +81,14 @@ class NumberRule:
 
     def _read(self, column: pd.Series, notes: list[str]) -> Floats:
         codes, words = factorize(column)
-        values = (
-            read_numbers(list(map(without_limit, words)))
-            if self.date_format is None
-            else to_days(words, self.date_format)
-        )
-        if self.date_format is not None and column.dtype.kind == "M":
-            values = to_days(words, "ISO8601")
+        if self.date_format is None:
+            bare = list(map(without_limit, words))
+            # A few new rows cannot show that M means million, but the column is known for numbers.
+            values = read_numbers(
+                [word if read_numeral(word) else written_out(word) for word in bare]
+            )
+        else:
+            values = to_days(words, "ISO8601" if column.dtype.kind == "M" else self.date_format)
         unread = [words[place] for place in np.flatnonzero(np.isnan(values))]
         if strays := [word for word in unread if word.strip().lower() not in MISSING_NUMBERS]:
             wanted = "numbers" if self.date_format is None else f"dates as {self.date_format}"
