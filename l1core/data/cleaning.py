@@ -31,6 +31,7 @@ Spellings = dict[str, dict[float, str]]
 
 _LIMIT = re.compile(r"\s*(?:[<>]=?|[≤≥])(.+)|(.+)\+\s*")
 _MOST_SPELLINGS = 100
+_FEW_NUMBERS = 10
 _REGION_CODE = re.compile(r"(?!NO)[A-Z]{2}|APAC|EMEA|LATAM")
 _NOTED_COLUMNS = 10
 
@@ -55,6 +56,16 @@ class _Findings:
             cells = some(f"{quoted(word)} in row {row + 1:,}" for row, word in odd.items())
             note = f"{quoted(name)} holds numbers, so its words count as missing: {cells}."
             self.stray_notes.append(note)
+
+    def add_spellings(self, name: str, words: list[str], values: Floats) -> None:
+        read = np.flatnonzero(~np.isnan(values))
+        self.spellings[name] = {float(values[j]): words[j] for j in read[:_MOST_SPELLINGS][::-1]}
+        shortened = (place for place in read if written_out(words[place]) != words[place])
+        if has_magnitudes(words) and (place := next(shortened, None)) is not None:
+            value = spell(float(values[place]))
+            self.shortened.append(f"{quoted(words[place])} as {value} in {quoted(name)}")
+        elif len(read) and re.search(r"[^-+\d.\s]", words[read[0]]):
+            self.converted.append(name)
 
 
 class Cleaned(NamedTuple):
@@ -153,11 +164,7 @@ def _clean_column(name: str, column: pd.Series, decimal: str, findings: _Finding
 def _as_numbers(
     name: str, codes: Ints, words: list[str], counts: Ints, decimal: str, findings: _Findings
 ) -> Floats | Ints | None:
-    glimpse = [word for word in words[:40] if word.strip().lower() not in MISSING_NUMBERS]
-    if glimpse and not any(map(read_numeral, glimpse)) and not has_magnitudes(glimpse):
-        return None
-    is_bands = len(glimpse) > 1 and all(word.endswith("-") for word in glimpse)  # 50-, 55-, 60-
-    if is_bands or any(map(is_code, filter(str.isdigit, map(str.strip, words)))):
+    if not _may_be_numbers(words):
         return None
     values = read_numbers(words, decimal)
     read = ~np.isnan(values)
@@ -167,23 +174,26 @@ def _as_numbers(
         lost[place], stray[place] = key not in MISSING_WORDS, key not in MISSING_NUMBERS
     if lost.any() and not read.any():
         return None
+    if read.sum() > _FEW_NUMBERS:  # Among measurements, any share may lie below a limit.
+        stray[stray] = [not _is_limit(words[place]) for place in np.flatnonzero(stray)]
     if stray.any() and (names.says_label(name) or not _are_few(stray, read, counts)):
         return None
     if lost.any():
         rows = np.flatnonzero(np.append(lost, False)[codes]).tolist()
         findings.add_strays(name, {row: words[codes[row]] for row in rows})
         values = read_numbers(list(map(without_limit, words)), decimal)
-    places = np.flatnonzero(read)[:_MOST_SPELLINGS][::-1].tolist()
-    findings.spellings[name] = {float(values[place]): words[place] for place in places}
-    if has_magnitudes(words):
-        short = next(place for place, word in enumerate(words) if written_out(word) != word)
-        value = spell(float(values[short]))
-        findings.shortened.append(f"{quoted(words[short])} as {value} in {quoted(name)}")
-    elif read.any() and re.search(r"[^-+\d.\s]", words[int(read.argmax())]):
-        findings.converted.append(name)
+    findings.add_spellings(name, words, np.where(read, values, np.nan))
     column: Floats = np.append(values, np.nan)[codes]
     whole = bool((np.abs(column) < 2**53).all() and (column == np.rint(column)).all())
     return column.astype(np.int64) if whole else column
+
+
+def _may_be_numbers(words: list[str]) -> bool:
+    glimpse = [word for word in words[:40] if word.strip().lower() not in MISSING_NUMBERS]
+    if glimpse and not any(map(read_numeral, glimpse)) and not has_magnitudes(glimpse):
+        return False
+    is_bands = len(glimpse) > 1 and all(word.endswith("-") for word in glimpse)  # 50-, 55-, 60-
+    return not (is_bands or any(map(is_code, filter(str.isdigit, map(str.strip, words)))))
 
 
 def _are_few(stray: Bools, number: Bools, counts: Ints) -> bool:
@@ -191,7 +201,7 @@ def _are_few(stray: Bools, number: Bools, counts: Ints) -> bool:
     words, numbers = int(counts[stray].sum()), int(counts[number].sum())
     if words <= 2:
         return numbers >= 4 * words
-    if number.sum() <= 10:
+    if number.sum() <= _FEW_NUMBERS:
         return words <= 0.01 * numbers
     return words <= 0.1 * numbers or bool(stray.sum() <= 3 and words <= numbers)
 

@@ -78,6 +78,12 @@ class Columns:
             return self.labels[name]
         return labels_of_numbers(self.numbers[:, self.places[name]])
 
+    def as_numbers(self, name: str) -> Floats:
+        """A column's numbers, or the codes of its labels."""
+        if name in self.labels:
+            return self.labels[name].codes.astype(np.float64)
+        return self.numbers[:, self.places[name]]
+
     def present(self, name: str) -> Floats:
         """A numeric column without its missing values."""
         values: Floats = self.numbers[:, self.places[name]]

@@ -11,6 +11,8 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d)|(?:19|20)\d\d[-/](?:0\d|1[012])"
     rf"|(?:\d\d?[-/ ])?{_MONTH}[-/ ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}|\d{{4}}年\d\d?月(?:\d\d?日)?"
+    rf"|{_MONTH}([-/])\d\d?\3\d{{4}}"
+    r"|(?:19|20)\d\d[-: ]?(?:q[1-4]|m[01]?\d|w[0-5]\d)|q[1-4][-/ ](?:19|20)\d\d"
 )
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)?(?: ?(?:z|utc|[-+]\d\d:?\d\d))?"
 _DATE_OR_TIME = re.compile(rf"(?:[a-z]+,? )?(?:{_DAY})(?:,?[ t]{_CLOCK})?|{_CLOCK}", re.IGNORECASE)
@@ -22,6 +24,7 @@ FORMATS = (
         for day in (
             *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
             *("%d.%m.%Y", "%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
+            "%b-%d-%Y",
         )
         for clock in ("", " %H:%M", " %H:%M:%S")
     ),

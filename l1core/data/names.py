@@ -21,6 +21,7 @@ _SUBJECT = _set(
 _OCCASION = _set("year yr visit wave time timepoint day days week month quarter period date 年份")
 _MEASURE = _set(
     "age year years dose distance height weight temperature temp score price size length hours"
+    " day days week weeks month months"
 )
 _LINKS = _set("of per to since until")
 _DATE = _set("date datetime timestamp dob datum fecha 日期")
@@ -59,9 +60,10 @@ def says_serial(name: str) -> bool:
 
 
 def may_say_identifier(name: str) -> bool:
-    """'cell number', 'pid' or 'ID1', which could also be a count, a lipid or a gene."""
+    """'cell number', 'pid', 'subjno' or 'ID1', which could also be a count, a lipid or a gene."""
     parts = words(name)
-    hinted = parts[-1] in _SERIAL or parts[-1] in _SUBJECT or parts[-1].endswith("id")
+    stem = re.sub(r"(?<=.)(number|num|nr|no)$", "", parts[-1])
+    hinted = stem in _SERIAL or stem in _SUBJECT or stem.endswith("id")
     return (hinted or parts[0] == "id" or name == "#") and _LINKS.isdisjoint(parts)
 
 
@@ -91,6 +93,11 @@ def says_measure(name: str) -> bool:
 def says_occasion(name: str) -> bool:
     """'year' or 'visit': when a subject was measured."""
     return words(name)[0] in _OCCASION or words(name)[-1] in _OCCASION
+
+
+def says_only_occasion(name: str) -> bool:
+    """'Year' or 'visit', with no other word; 'time' and 'days' are often outcomes."""
+    return "".join(words(name)) in _OCCASION - {"time", "days"}
 
 
 def says_date(name: str) -> bool:

@@ -54,7 +54,8 @@ def guess_target(table: Table) -> TargetGuess:
         if usable := _usable(table, plain):
             return TargetGuess(usable[-1], len(usable) == 1)
         likely = [name for name in pool if names.may_say_target(name)]
-        for candidates in (likely, pool[-1:], pool[-50:], pool):
+        last = [name for name in pool[-50:] if not names.says_only_occasion(name)]
+        for candidates in (likely, last[-1:], last, pool):
             if usable := _usable(table, candidates):
                 return TargetGuess(usable[-1], False)
     raise InputError(

@@ -60,6 +60,11 @@ def test_every_real_table_reads_as_its_makers_meant(real_data):
         ("1,,,,\n2,,,,\n3,5,1,9,2\n4,6,2,2,7\n5,1,8,3,3\n", ["0", "1", "2", "3", "4"], 5),
         ("part,y\nbook 1 end,a\nbook 2 end,b\nbook 3 end,a\nbook 4 end,a\n", ["part", "y"], 4),
         ("tags,y\n1|2,a\n3|4,b\n5|6,a\n", ["tags", "y"], 3),
+        ("'dose' 'y'\n1.5 0\n2.5 1\n", ["dose", "y"], 2),
+        ("a,b\n1,2\n3,5\n4,1\nFootnotes\n1: in June\n", ["a", "b"], 3),
+        ("a b c d\n" + "1 2 3 4\n5 1 2 9\n" * 9 + "The rest was lost\n", ["a", "b", "c", "d"], 18),
+        ("a,b,c,d\n" + "1,2,3,x\n5,1,2,y\n" * 9 + "lost,gone,unread,x\n", ["a", "b", "c", "d"], 19),
+        ("a b c\n" + '1.5   2\t"x y"\n2.5   3\t"z"\n' * 9, ["a", "b", "c"], 18),
         ("PAR1,y\n1,2\n", ["PAR1", "y"], 1),
     ],
 )
@@ -211,6 +216,25 @@ def test_codes_stay_as_written_in_a_wide_file():
 
 def test_na_among_ordinary_labels_is_missing():
     assert column(["yes", "NA", "no", "?"]).isna().tolist() == [False, True, False, True]
+
+
+def test_columns_lined_up_with_spaces_keep_the_spaces_in_their_cells():
+    text = (
+        "  id    schooling  body mass\n   9  12-15 years       60.5\n  11   < 12 years       71.0\n"
+    )
+    table = read(text)
+    assert table.frame.to_dict("list") == {
+        "id": [9, 11],
+        "schooling": ["12-15 years", "< 12 years"],
+        "body mass": [60.5, 71],
+    }
+    pd.testing.assert_frame_equal(read(text, **asdict(table.guessed)).frame, table.frame)
+
+
+def test_measurements_stay_numbers_however_many_lie_below_a_limit():
+    limits = ["<0.5", "<0.6", "<0.8", "<1"] * 10
+    values = [1.5 + step for step in range(12)]
+    assert column([*limits, *values]).tolist() == [0.5, 0.6, 0.8, 1] * 10 + values
 
 
 def test_short_lines_are_pointed_out():

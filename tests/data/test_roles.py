@@ -32,6 +32,13 @@ def distinct(count):
         ("Date", ROWS // 24 + 1, "date"),
         ("fold", ROWS % 5, "split"),
         ("train", (ROWS % 4 > 0) * 1, "split"),
+        ("train", ROWS % 4 > 0, "split"),
+        ("train", np.where(ROWS < 140, "TRUE", "FALSE"), "split"),
+        ("pidnum", distinct(500), "identifier"),
+        ("subjno", distinct(500), "identifier"),
+        ("period", [f"{1970 + row // 40}Q{row % 4 + 1}" for row in ROWS], "date"),
+        ("period", [f"{1970 + row // 100}M{row % 12 + 1:02}" for row in ROWS], "date"),
+        ("seen", DAYS.strftime("%b-%d-%Y"), "date"),
         ("ref", [f"K-{row}" for row in ROWS], "identifier"),
         ("remark", [f"the parcel came {row} days too late" for row in ROWS], "free text"),
         ("seen", DAYS, "date"),
@@ -57,6 +64,7 @@ def test_what_is_no_feature_is_set_aside_with_its_reason(frame, build, name, val
     [
         ("income", np.sort(np.random.default_rng(1).choice(90_000, 200, replace=False))),
         ("age", ROWS + 1),
+        ("Week", ROWS + 1),
         ("pulse", np.random.default_rng(1).permutation(200) + 43),
         ("acid", ROWS * 13),
         ("room number", ROWS % 7),
@@ -105,6 +113,18 @@ def test_time_beside_a_date_is_set_aside_only_if_it_goes_round_the_clock(frame, 
         assert list(build(frame.assign(Date=DAYS, Time=clock)).set_aside) == ["Date", "Time"]
     for duration in (drawn(5, 90), drawn(1, 230) / 10):
         assert list(build(frame.assign(Date=DAYS, Time=duration)).set_aside) == ["Date"]
+
+
+def test_columns_that_add_up_to_the_target_stay_with_an_alert(frame, build, rng):
+    def alerts(y):
+        dataset = build(frame.assign(y=y))
+        assert dataset.sources == ("a", "b", "c")
+        return [note for note in dataset.notes if isinstance(note, Alert)]
+
+    (note,) = alerts((frame["a"] - frame["c"]).round(2))
+    assert "sum or difference of 'a' and 'c'" in note
+    assert not alerts(frame["a"] + frame["c"] + rng.normal(0, 0.2, 200))
+    assert not alerts(2 * frame["a"] + 3 * frame["c"])
 
 
 def test_train_stays_where_it_has_an_effect(frame, build):
@@ -159,7 +179,7 @@ def test_a_numeric_target_on_another_scale_is_set_aside(frame, build):
 
 @pytest.mark.parametrize("task", ["binary", "regression"])
 def test_an_excellent_predictor_stays_with_a_note(frame, build, rng, task):
-    frame["y"] = frame["y"] == "bad" if task == "binary" else frame["a"] + frame["b"]
+    frame["y"] = frame["y"] == "bad" if task == "binary" else frame["a"] + frame["b"] / 2
     dataset = build(frame.assign(close=frame["y"] + rng.normal(0, 0.1, 200)))
     assert "close" in dataset.sources
     alerts = [note for note in dataset.notes if isinstance(note, Alert)]

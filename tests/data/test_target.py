@@ -18,6 +18,7 @@ from l1core.data.target import guess_target
         (["Class", "b", "c", "d"], ("Class", True)),
         (["a", "Survived", "c", "d"], ("Survived", False)),
         (["a", "b", "c", "d"], ("d", False)),
+        (["a", "b", "c", "Year"], ("c", False)),
         (["x", "y", "z", "depth"], ("depth", False)),
         (["label", "b", "target", "d"], ("target", False)),
     ],

@@ -30,7 +30,8 @@ def find_copies(columns: Columns, candidates: list[str]) -> list[list[str]]:
 
 def partition(labels: Labels) -> bytes:
     """How a column divides the rows, whatever its labels are."""
-    return pd.factorize(labels.codes)[0].tobytes()
+    codes, distinct = pd.factorize(labels.codes)
+    return codes.astype(np.min_scalar_type(len(distinct))).tobytes()
 
 
 def _linear_copies(columns: Columns, names: list[str]) -> list[list[str]]:
@@ -60,18 +61,12 @@ def _linear_copies(columns: Columns, names: list[str]) -> list[list[str]]:
     return sets
 
 
-def _values(columns: Columns, name: str) -> Floats:
-    if name in columns.labels:
-        return columns.labels[name].codes.astype(np.float64)
-    return columns.numbers[:, columns.places[name]]
-
-
 def _unit(columns: Columns, name: str) -> Floats:
-    return unit_columns(_values(columns, name)[:, None])[:, 0]
+    return unit_columns(columns.as_numbers(name)[:, None])[:, 0]
 
 
 def _are_same(columns: Columns, one: str, other: str) -> bool:
-    ours, theirs = _values(columns, one), _values(columns, other)
+    ours, theirs = columns.as_numbers(one), columns.as_numbers(other)
     if np.array_equal(ours, theirs, equal_nan=True):
         return True
     a, b = _unit(columns, one), _unit(columns, other)

@@ -161,17 +161,11 @@ def _holds_alike_rows(group: _Grouping, columns: Columns, target: str) -> bool:
     rows = np.flatnonzero((group.codes >= 0) & (group.codes < _COMPARED_GROUPS))
     others = [n for n in (*columns.places, *columns.labels) if n not in (group.name, target)]
     compared = [target, *others[:: 1 + len(others) // _EXAMINED]]
-    block = np.column_stack([_values(name, columns, rows) for name in compared])
+    block = np.column_stack([columns.as_numbers(name)[rows] for name in compared])
     steady = _are_steady(unit_columns(block), group.codes[rows])
     # In no order and under no such name, a column that settles the target is a good predictor.
     by_target = steady[0] and _is_label(group) and (group.in_runs or hinted)
     return bool(by_target or (steady[1:].sum() >= 3 and steady[1:].mean() > 0.5))
-
-
-def _values(name: str, columns: Columns, rows: Ints) -> Floats:
-    if name in columns.labels:
-        return columns.labels[name].codes[rows].astype(np.float64)
-    return np.asarray(columns.numbers[rows, columns.places[name]])
 
 
 def _are_steady(block: Floats, codes: Ints) -> Bools:

@@ -59,9 +59,28 @@ def find_leaks(columns: Columns, candidates: list[str], target: Target) -> Leaks
     return Leaks(relabelled, [name for name in almost if name not in relabelled], counters)
 
 
+def find_parts(columns: Columns, candidates: list[str], target: Target) -> list[str]:
+    """The columns whose sum or difference is the target, up to rounding."""
+    rows, filled = len(target.values), columns.summary.filled
+    names = [name for name in candidates if name not in columns.labels]
+    names = [name for name in names if filled[columns.places[name]] > 0.9 * rows]
+    if target.task != "regression" or not 2 <= len(names) <= _EXAMINED:
+        return []
+    sample = slice(None, None, 1 + rows // 2000)
+    block = np.column_stack([_column(columns, name)[sample] for name in names])
+    complete = ~np.isnan(block).any(axis=1)
+    if complete.sum() < len(names) + 10:
+        return []
+    block, total = block[complete], target.values[sample][complete]
+    weights = np.rint(np.linalg.lstsq(block - block.mean(axis=0), total - total.mean())[0])
+    adds_up = np.var(total - block @ weights) < 1e-3 * np.var(total)
+    parts = [name for name, weight in zip(names, weights, strict=True) if weight]
+    return parts if adds_up and len(parts) > 1 and np.abs(weights).max() == 1 else []
+
+
 def goes_with(columns: Columns, name: str, target: Target) -> bool:
     """Whether a column's correlation with the target is over two standard errors."""
-    correlations = _outcome_columns(target).T @ unit_columns(_column(columns, name)[:, None])
+    correlations = _outcome_columns(target).T @ unit_columns(columns.as_numbers(name)[:, None])
     return bool(np.square(correlations).max() * len(target.values) > 4)
 
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from l1core.data.casting.copies import find_copies
-from l1core.data.casting.leaks import find_leaks, goes_with
-from l1core.data.casting.screening import SPLIT, Kind, Unfit, is_number_code, screen
+from l1core.data.casting.leaks import find_leaks, find_parts, goes_with
+from l1core.data.casting.screening import SPLIT_FLAG, Kind, Unfit, is_number_code, screen
 from l1core.data.choices import Choices
 from l1core.data.columns import Columns, Labels
 from l1core.data.levels import min_level_rows
@@ -41,7 +41,7 @@ def assign_roles(
 ) -> Casting:
     """Decide the roles. Numbers that turn out to be labels are added to `columns.labels`."""
     unfit = screen(columns)
-    for name in [name for name in columns.places if unfit.get(name) is SPLIT]:
+    for name in [name for name, verdict in unfit.items() if verdict is SPLIT_FLAG]:
         if goes_with(columns, name, target):  # No random split does: 'train' is a treatment.
             del unfit[name]
     codes = [name for name in columns.places if name not in unfit and is_number_code(name, columns)]
@@ -57,6 +57,7 @@ def assign_roles(
     asked = {*choices.keep, *choices.include}
     notes += _set_leaks_aside(roles, columns, target, asked)
     copies = _set_copies_aside(roles, columns, choices)
+    notes += _parts_note(roles, columns, target)
     return Casting(roles, copies, _summary(roles, copies, choices) + notes)
 
 
@@ -131,6 +132,15 @@ def _set_leaks_aside(
         # Among few rows, a column may do so by luck.
         notes.append(Alert(note) if len(target.values) >= 40 else note)
     return notes
+
+
+def _parts_note(roles: dict[str, Role], columns: Columns, target: Target) -> list[str]:
+    parts = find_parts(columns, with_role(roles, "feature", "kept"), target)
+    note = Alert(
+        f"{quoted(target.name)} is the sum or difference of {listed(parts)}. Exclude them if they "
+        "are its parts, or derived from it."
+    )
+    return [note] if parts else []
 
 
 def _set_copies_aside(

@@ -29,7 +29,8 @@ class Unfit(NamedTuple):
 _EMPTY = Unfit("empty", "empty")
 _CONSTANT = Unfit("constant", "constant: the same value in every row")
 _DATE = Unfit("date", "a date or time")
-SPLIT = Unfit("category", "marks an earlier split into training and test rows")
+_SPLIT = Unfit("category", "marks an earlier split into training and test rows")
+SPLIT_FLAG = Unfit("category", "marks an earlier split of the rows, by its name")
 _NAMED = Unfit("identifier", "an identifier, by its name and its many different values")
 _ROW_NUMBER = Unfit("identifier", "a row number: an identifier that counts the rows")
 _SHUFFLED = Unfit("identifier", "a row number: an identifier of rows that were reordered")
@@ -86,9 +87,7 @@ def _screen_whole_numbers(name: str, columns: Columns) -> Unfit | None:
     place, summary = columns.places[name], columns.summary
     filled, span = int(summary.filled[place]), summary.high[place] - summary.low[place] + 1
     if names.says_split(name) and span <= 10:
-        # Most rows are for training, whereas a treatment divides them about evenly.
-        even = span == 2 and 0.4 < columns.present(name).mean() - summary.low[place] < 0.6
-        return None if even else SPLIT
+        return _screen_split(columns.as_labels(name))
     is_code = is_number_code(name, columns)
     hinted = names.may_say_identifier(name) and len(columns.places) < 1000  # BID is also a gene.
     if not (is_code or hinted or 5 <= filled <= span <= 20 * filled):
@@ -105,6 +104,17 @@ def _screen_whole_numbers(name: str, columns: Columns) -> Unfit | None:
     if hinted and distinct >= 0.95 * filled and (names.says_serial(name) or _avoid_ties(values)):
         return _NAMED
     return None
+
+
+def _screen_split(labels: Labels) -> Unfit | None:
+    """Most rows are for training, whereas a treatment divides them about evenly."""
+    if len(labels.levels) != 2:
+        return SPLIT_FLAG
+    share = labels.counts[0] / labels.filled  # Levels come in the order of their first rows.
+    is_on = labels.levels[0].casefold() in ("1", "true")
+    if share >= 0.6 and is_on and np.count_nonzero(np.diff(labels.codes)) == 1:
+        return _SPLIT  # A cut in time, which may well go with the target.
+    return None if 0.4 < share < 0.6 else SPLIT_FLAG
 
 
 def _screen_distinct(values: Floats, hinted: bool) -> Unfit | None:
@@ -149,7 +159,9 @@ def _screen_labels(name: str, labels: Labels) -> Unfit | None:
     if are_dates(levels):
         return _DATE
     if 1 < len(levels) <= 4 and {level.casefold() for level in levels} <= _SPLIT_LEVELS:
-        return SPLIT
+        return _SPLIT
+    if len(levels) == 2 and names.says_split(name):
+        return _screen_split(labels)
     if len(levels) > max(filled / 2, 5) or len(levels) == rows:
         if np.median([level.count(" ") for level in levels[:: 1 + len(levels) // 200]]) >= 4:
             return Unfit("text", "free text")

@@ -30,7 +30,7 @@ class GuardedText(io.TextIOBase):
 
     def restored(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Take the guards out of what was parsed."""
-        for name in frame.select_dtypes("str").columns if self._found else ():
+        for name in frame.columns[(frame.dtypes == "str") & self._found]:
             frame[name] = frame[name].str.replace(_GUARD, "", regex=False)
         return frame
 

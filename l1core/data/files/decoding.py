@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import IO
 
 import chardet
+import numpy as np
 
 from l1core.data import limits
 from l1core.data.files.streams import chunks
@@ -23,7 +24,8 @@ def survey(stream: IO[bytes]) -> tuple[int, bytes]:
     """Count the lines, and gather those that tell the encoding: digits drown a detector."""
     line_count, unbroken, unfinished, evidence = 0, 0, False, b""
     for position, chunk in enumerate(chunks(stream)):
-        breaks = chunk.count(b"\n") or chunk.count(b"\r")
+        feeds = np.frombuffer(chunk, np.uint8) == ord("\n")  # Faster than bytes.count.
+        breaks = int(np.count_nonzero(feeds)) or chunk.count(b"\r")
         line_count, unbroken = line_count + breaks, 0 if breaks else unbroken + len(chunk)
         if unbroken > limits.MAX_LINE_BYTES:
             raise InputError(

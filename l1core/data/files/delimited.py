@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.data import limits, names
+from l1core.data.files.aligned import is_aligned, with_tabs
 from l1core.data.files.codes import GuardedText
 from l1core.data.files.decoding import NO_TABLE, decoded, detect_encoding, first_lines, survey
 from l1core.data.files.layout import (
@@ -50,6 +51,10 @@ def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
     with decoded(stream, encoding) as text:
         lines = first_lines(text, options.skip_rows or 0)
         separator = options.separator or guess_separator(lines)
+        if options.separator in (None, " ") and is_aligned(lines, separator):
+            as_tabs = replace(options, encoding="utf-8", separator="\t")
+            parsed = read_delimited(with_tabs(text), as_tabs)
+            return replace(parsed, used=replace(parsed.used, encoding=encoding, separator=" "))
         layout = _layout(lines, separator, options)
         limits.check_shape(line_count - layout.body[0].start - 1, _width(layout))
         used = replace(
@@ -60,13 +65,17 @@ def read_delimited(stream: IO[bytes], options: ReadOptions) -> Parsed:
             header=layout.header is not None,
             skip_rows=(layout.header or layout.body[0]).start,
         )
-        frame = _parse(text, layout, used)
-        above = layout.body[0].start
-        if len(frame) < line_count - above:
-            _check_quotes(frame, separator, above)
-        short = short_row_notes(frame, _below(text, above), layout, separator, line_count)
-        header = layout.header.cells if layout.header else []
-        frame, footer, margin_notes = drop_margins(frame, header, options, _below(text, above))
+        return _read_body(text, layout, used, line_count)
+
+
+def _read_body(text: IO[str], layout: Layout, used: ReadOptions, line_count: int) -> Parsed:
+    above, separator = layout.body[0].start, used.separator or ","
+    frame = _parse(text, layout, used)
+    if len(frame) < line_count - above:
+        _check_quotes(frame, separator, above)
+    short = short_row_notes(frame, _below(text, above), layout, separator, line_count)
+    header = layout.header.cells if layout.header else []
+    frame, footer, margin_notes = drop_margins(frame, header, used, _below(text, above))
     frame, name_notes = _named(frame, layout)
     notes = (*_layout_notes(layout, used), *short, *margin_notes, *name_notes)
     return Parsed(frame, replace(used, skip_footer=footer), notes)
@@ -164,6 +173,8 @@ def _in_blocks(part: pd.DataFrame) -> pd.DataFrame:
     """Join the parser's separate columns of numbers: each later step pays for every piece."""
     kinds = np.array([dtype.kind for dtype in part.dtypes])
     odd = np.flatnonzero(kinds != max("fi", key=lambda kind: np.count_nonzero(kinds == kind)))
+    if len(kinds) - len(odd) < 20:
+        return part
     if len(odd) > 20:
         return part.copy()  # This joins them too, but takes more time and memory.
     positions: list[Any] = odd.tolist()
@@ -231,6 +242,8 @@ def _named(frame: pd.DataFrame, layout: Layout) -> tuple[pd.DataFrame, list[str]
     header = [cell.strip() for cell in layout.header.cells] if layout.header else []
     if header:
         header[0] = header[0].removeprefix("# ")
+    if all(re.fullmatch("('.+')?", name) for name in header):
+        header = [name[1:-1] for name in header]
     notes = []
     width = frame.shape[1]
     while width > len(header) and frame[width - 1].isna().all():

@@ -151,6 +151,12 @@ def _column_kinds(rows: list[Row]) -> tuple[list[int], list[int]]:
     return numeric, text
 
 
+def is_prose(cells: list[str], numeric: list[int]) -> bool:
+    """Whether a row has several words, and few numbers, in the columns that hold numbers."""
+    kinds = Counter(_kind(cells[column]) for column in numeric if column < len(cells))
+    return kinds["word"] >= max(2, 3 * kinds["number"])
+
+
 def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells[:_EXAMINED_COLUMNS] if cell.strip()]
 

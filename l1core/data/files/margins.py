@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from l1core.arrays import Bools
-from l1core.data.files.layout import COMMENT_MARKS, RULE_MARKS
+from l1core.data.files.layout import COMMENT_MARKS, RULE_MARKS, is_prose
 from l1core.data.notes import counted, listed
 from l1core.data.numerals import read_numeral, spell
 from l1core.data.options import ReadOptions
@@ -19,6 +19,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _STATISTIC = re.compile(r"(s\.?d|st ?d(ev| dev)?|sem?|median|min|max|count|n)\.?:?", re.IGNORECASE)
+_HEADING = re.compile(r"(foot)?notes?|sources?", re.IGNORECASE)
 _ONLY_GAPS = re.compile(r'(?:(?:NA|NaN|nan|#?N/A|NULL|\?)[\s,;|"]*)+')
 _MAX_FOOTER = 20
 _EXAMINED_COLUMNS = 50
@@ -100,7 +101,7 @@ def _footer_length(frame: pd.DataFrame) -> int:
             if is_summarised and length == 1:
                 break
             doubtful = min(doubtful, length)
-        elif not (_is_remark(last, above) or _sums(last, above)):
+        elif not (_is_remark(last, above) or _is_sentence(last, above) or _sums(last, above)):
             break
         length += 1
     return length if is_summarised else min(length, doubtful)
@@ -112,7 +113,17 @@ def _is_remark(last: pd.Series, above: pd.DataFrame) -> bool:
         return False
     phrase = str(last.iloc[0]).strip()
     is_new = not above[last.index[0]].eq(last.iloc[0]).any()
-    return is_new and bool(re.search(r"\w[ :：]|^[*(]", phrase)) and not read_numeral(phrase)
+    is_phrase = re.search(r"\w[ :：]|^[*(]", phrase) or _HEADING.fullmatch(phrase)
+    return is_new and bool(is_phrase) and not read_numeral(phrase)
+
+
+def _is_sentence(last: pd.Series, above: pd.DataFrame) -> bool:
+    """A remark that the separator has cut into words, which stand where numbers should."""
+    first = above.iloc[0][last.index].map(spell)
+    numeric = [place for place, cell in enumerate(first) if read_numeral(cell)]
+    if len(last) < 4 or not last.is_unique or not is_prose(list(map(spell, last)), numeric):
+        return False
+    return not any(above[column].eq(cell).any() for column, cell in last.iloc[:4].items())
 
 
 def _is_labelled(last: pd.Series, above: pd.DataFrame, label: re.Pattern[str]) -> bool:
@@ -131,5 +142,5 @@ def _sums(last: pd.Series, above: pd.DataFrame) -> bool:
     with np.errstate(all="ignore"):
         sums = numbers.astype(float).sum().to_numpy()
         equal = np.isclose(last[numbers.columns].to_numpy(float), sums, rtol=1e-4, atol=0)
-    telling = equal & (numbers.abs().gt(0).sum().to_numpy() >= 4)
+    telling = numbers.loc[:, equal].abs().gt(0).sum() >= 4
     return bool(telling.sum() >= 2 and equal.mean() > 0.6)

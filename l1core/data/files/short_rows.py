@@ -8,7 +8,7 @@ from statistics import median_high
 
 import pandas as pd
 
-from l1core.data.files.layout import Layout, Row, split_rows
+from l1core.data.files.layout import Layout, Row, is_prose, split_rows
 from l1core.data.notes import Alert, some
 from l1core.data.numerals import read_numeral
 
@@ -29,7 +29,9 @@ def short_row_notes(
         rows = split_rows(lines, separator)
     short: list[str] = []
     with suppress(csv.Error):  # A cell longer than csv allows, which pandas has read all the same.
-        short += (f"{above + row.start + 1:,}" for row in rows if _is_short(row, width))
+        for row in rows:
+            if len(row.cells) < width and _is_data(row.cells, layout):
+                short.append(f"{above + row.start + 1:,}")
     note = Alert(
         f"Some lines have fewer cells than the others ({some(short)}). Their last columns count "
         "as missing; check that no value has slipped into the wrong column."
@@ -45,7 +47,8 @@ def _rows_of_lines(lines: Iterable[tuple[int, str]], separator: str, width: int)
                 yield Row(row.cells, number, number + 1)
 
 
-def _is_short(row: Row, width: int) -> bool:
-    """Whether a row lacks cells, and is neither a comment nor a lone remark."""
-    first, count = row.cells[0], len(row.cells)
-    return count < width and first[:1] != "#" and (count > 1 or read_numeral(first) is not None)
+def _is_data(cells: list[str], layout: Layout) -> bool:
+    """Whether a row is neither a comment nor a remark."""
+    if len(cells) == 1:
+        return read_numeral(cells[0]) is not None
+    return cells[0][:1] != "#" and not is_prose(cells, layout.numeric)

@@ -112,7 +112,8 @@ def _encoding(
     starts = np.cumsum(sizes) - sizes
     slots = np.empty((len(categories), rows), dtype=np.int32)
     for place, labels in enumerate(categories):
-        slots[place] = starts[place] + labels.codes % (len(labels.levels) + 1)
+        slots[place] = np.where(labels.codes < 0, len(labels.levels), labels.codes)
+        slots[place] += np.int32(starts[place])
     slot_sources = np.repeat(np.flatnonzero(~is_number), sizes)
     return Encoding(numbers, np.flatnonzero(is_number), incomplete, slots, starts, slot_sources)
 
