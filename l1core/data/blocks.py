@@ -22,9 +22,12 @@ def blocks(numbers: Floats) -> Iterator[tuple[slice, Floats]]:
 
 def unit_columns(block: Floats) -> Floats:
     """Return the columns centred and of length 1, with 0 where a value is missing."""
-    result: Floats = block - block.mean(axis=0)
-    if np.isnan(result[0]).any():
-        result = np.fmax(block - np.fmin.reduce(block, axis=0), 0)
+    means = block.mean(axis=0)
+    if not np.isnan(means).any():
+        result: Floats = block - means
+    else:
+        result = block - np.fmin.reduce(block, axis=0)
+        np.fmax(result, 0, out=result)
         present = ~np.isnan(block)
         result -= result.sum(axis=0) / np.maximum(1, np.count_nonzero(present, axis=0))
         result *= present
