@@ -69,7 +69,7 @@ def _provenance(selection: "Selection") -> dict[str, Any]:
     table = selection.analysis.table
     data = {"name": table.name, "digest": table.digest, "rows": selection.rows}
     units = {name: table.unit_of(name) for name in (*selection.features, *selection.kept)}
-    written = {"decimal": table.guessed.decimal, "units": {n: u for n, u in units.items() if u}}
+    written = {"decimal": table.guessed.decimal, "units": units}
     return {
         "version": __version__,
         "data": data | {"labels": table.labels_name, "reading": asdict(table.options)} | written,

@@ -42,7 +42,8 @@ def check_units(rows: pd.DataFrame | Table, training: dict[str, Any]) -> None:
     table = rows if isinstance(rows, Table) else table_from_frame(rows)
     for name, unit in units.items():
         if (found := table.unit_of(name)) and found.casefold() != str(unit).casefold():
+            learned = f"in {quoted(unit)}" if unit else "with no unit"
             raise InputError(
-                f"{quoted(name)} is in {quoted(found)}, but the model learned it in "
-                f"{quoted(unit)}. Convert it."
+                f"{quoted(name)} is in {quoted(found)}, but the model learned it {learned}. "
+                "Convert it."
             )

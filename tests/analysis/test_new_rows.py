@@ -29,6 +29,13 @@ def test_another_unit_is_refused(rows):
     assert model.predict(b"x\n2 kg\n").tolist() == model.predict(b"x\n2\n").tolist()
 
 
+def test_a_lone_multiplier_is_never_dropped_as_a_unit():
+    model = trained_on(lambda value: f"{value}M" if value > 2 else f"{1000 * value:.0f}k")
+    assert model.predict(b"x\n2500k\n").tolist() == model.predict(b"x\n2500000\n").tolist()
+    with pytest.raises(InputError, match="is in 'M', but the model learned it with no unit"):
+        model.predict(b"x\n2.5 M\n")
+
+
 @pytest.mark.parametrize(
     "rows", [b"x,z\n1,1\nNA,NA\n2,2\n\n,\n3,3", b"x\n1\nNA\n2\n3", b"x,z\n1,1\n1,1\n1,1\n3,3"]
 )
