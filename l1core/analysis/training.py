@@ -23,6 +23,7 @@ _PICTURE_STEPS = 2_000
 _GRID = 41
 _RIVALS = 12
 _LOOSEST = 6.0
+_TIGHTNESS = 0.35  # Of the norm that the pair would take under the loosest bound.
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,17 +99,17 @@ class TwoFeaturePicture:
         return bool(self.optimum[1] == 0)
 
 
-def two_feature_picture(analysis: Analysis, l1_bound: float) -> TwoFeaturePicture | None:
-    """Pair the first column to enter with one that the bound holds at zero, if there is one.
+def two_feature_picture(analysis: Analysis) -> TwoFeaturePicture | None:
+    """Pair the first column to enter with one that a tight bound holds at zero, if there is one.
 
-    A bound too loose to show that is tightened. None if there are not two columns to pair.
+    None if there are not two columns to pair.
     """
     columns = _by_entry(analysis)
-    if len(columns) < 2 or l1_bound == 0:
+    if len(columns) < 2:
         return None
     X, y, loss = _small_sample(analysis, columns)
     trials = [
-        _Pairing.tried(make_problem(X[:, [0, rival]], y, loss, fit_intercept=False), l1_bound)
+        _Pairing.tried(make_problem(X[:, [0, rival]], y, loss, fit_intercept=False))
         for rival in range(1, len(columns))
     ]
     rival = max(range(len(trials)), key=lambda place: trials[place].clarity) + 1
@@ -142,20 +143,20 @@ class _Pairing:
     """The weights under a bound that hardly binds."""
 
     @classmethod
-    def tried(cls, problem: Problem, bound: float) -> "_Pairing":
+    def tried(cls, problem: Problem) -> "_Pairing":
         solver = NewtonSolver(problem)
         fit = solver.solve([_LOOSEST])
         loose = _point(fit.columns, fit.weights)
-        size = float(np.abs(loose).sum())
-        bound = float(f"{np.clip(bound, 0.3 * size, 0.5 * size):.2g}")
+        bound = float(f"{_TIGHTNESS * np.abs(loose).sum():.2g}")
         fit = solver.solve([bound])
         return cls(problem, bound, _point(fit.columns, fit.weights), float(fit.loss[0]), loose)
 
     @property
     def clarity(self) -> tuple[bool, float]:
-        """Best is a corner, although the second column would have much weight if it could."""
+        """Best is a corner, although the second column gains weight at first and would keep it."""
         is_corner = bool(self.optimum[1] == 0)
-        return is_corner, abs(self.loose[1]) if is_corner else -abs(self.optimum[1])
+        pull = -Landscape(self.problem, self.bound).start.gradient[1]
+        return is_corner, pull * self.loose[1] if is_corner else -abs(self.optimum[1])
 
     def iterates(self) -> Floats:
         """Plain steps, the first going a third of the way to the bound, until they arrive."""

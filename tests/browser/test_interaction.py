@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from l1core.report.charts import path
 from tests.dashboard import tables
 
 TABS = ["Selection", "Training", "Compare bounds", "Validation", "Data", "Export"]
@@ -18,7 +19,7 @@ _CUT_OFF = """() => [...document.querySelectorAll(
 
 def test_a_click_on_the_path_moves_the_bound_each_time(visitor):
     visitor.open("Compare bounds")
-    end = float(visitor.page.get_by_role("slider").get_attribute("max"))
+    end = (1 + path._LEAD) * float(visitor.page.get_by_role("slider").get_attribute("max"))
     for share in (0.6, 0.2, 0.6):
         before = visitor.metric("Bound").inner_text()
         plot = visitor.chart("Weights against the bound").locator(".nsewdrag")

@@ -40,9 +40,8 @@ def test_a_fixed_run_keeps_the_features_that_textbook_steps_do():
 
 
 @pytest.mark.parametrize("name", ["breast_cancer", "wine", "diabetes", "wide"])
-@pytest.mark.parametrize("bound", [0.01, 2, 1e6])
-def test_the_pictures_steps_stay_in_the_diamond_and_end_at_its_lowest_point(name, bound):
-    picture = two_feature_picture(analysis_of(name), bound)
+def test_the_pictures_steps_stay_in_the_diamond_and_end_at_its_lowest_point(name):
+    picture = two_feature_picture(analysis_of(name))
     assert np.abs(picture.iterates).sum(axis=1).max() <= picture.bound * (1 + 1e-12)
     assert picture.iterates[-1] == pytest.approx(picture.optimum, abs=0.01 * picture.bound)
     is_inside = np.abs(np.meshgrid(*picture.axes)).sum(axis=0) <= picture.bound
@@ -52,4 +51,4 @@ def test_the_pictures_steps_stay_in_the_diamond_and_end_at_its_lowest_point(name
 
 def test_one_feature_makes_no_picture():
     table = table_from_frame(tables.prices()[["x1", "price"]])
-    assert two_feature_picture(Analysis(table, Settings("price")), 1) is None
+    assert two_feature_picture(Analysis(table, Settings("price"))) is None

@@ -33,18 +33,18 @@ def selection_of(kind):
 
 def all_charts(selection):
     analysis, bound = selection.analysis, selection.l1_bound
-    makers = [features.weight_chart, features.stability_chart, path.path_chart, path.count_chart]
-    makers += [path.loss_chart, path.held_out_chart]
+    makers = [features.weight_chart, features.stability_chart, path.path_chart, path.held_out_chart]
     if analysis.dataset.target.classes:
         makers += [validation.roc_chart, validation.confusion_chart]
     else:
         makers += [validation.predicted_chart]
     yield from (make(selection) for make in makers)
     yield from (features.feature_chart(selection, name) for name in selection.table["feature"][:7])
+    yield from (make(analysis, 2 * bound + 1) for make in (path.count_chart, path.loss_chart))
     yield target_chart(analysis.dataset.target)
     runs = [train(analysis, bound, 0.1, 20), train(analysis, bound / 2, 0.01, 2_000)]
     yield from (training.history_chart(runs, measure) for measure in runs[0].history)
-    if picture := two_feature_picture(analysis, bound):
+    if picture := two_feature_picture(analysis):
         yield training.diamond_chart(picture)
 
 
@@ -74,13 +74,15 @@ def test_a_feature_has_one_colour_in_every_chart_and_at_every_bound():
     assert list(features.weight_chart(shorter).data[0].marker.color) == [
         colours[name] for name in shorter.features
     ]
-    labels = {label.text: label.arrowcolor for label in path.path_chart(shorter).layout.annotations}
-    assert all(labels[shortened(name)] == colour for name, colour in colours.items())
+    _, *lines, labels, _ = path.path_chart(shorter).data
+    by_height = {line.y[-1]: line.line.color for line in lines}
+    drawn = {text.strip(): by_height[y] for text, y in zip(labels.text, labels.y, strict=True)}
+    assert all(drawn[shortened(name)] == colour for name, colour in colours.items())
 
 
 def test_the_paths_lines_pass_through_the_listed_weights():
     selection = selection_of("prices")
-    lines = [trace for trace in path.path_chart(selection).data if trace.type == "scatter"]
+    lines = path.path_chart(selection).data[:-2]
     heights = [
         np.interp(selection.l1_bound, line.x, line.y) for line in lines if line.line.width > 2
     ]
@@ -88,9 +90,9 @@ def test_the_paths_lines_pass_through_the_listed_weights():
 
 
 def test_the_paths_labels_neither_touch_nor_leave_the_chart():
-    layout = path.path_chart(selection_of("wide")).layout
-    low, high = layout.yaxis.range
-    heights = sorted(label.ay for label in layout.annotations)
+    chart = path.path_chart(selection_of("wide"))
+    low, high = chart.layout.yaxis.range
+    heights = sorted(chart.data[-2].y)
     assert len(heights) == path.MOST_LABELS
     assert low - 1e-9 <= heights[0] < heights[-1] <= high + 1e-9
     assert all(upper - lower > (high - low) / 22 for lower, upper in itertools.pairwise(heights))

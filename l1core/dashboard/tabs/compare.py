@@ -27,7 +27,7 @@ MOST_PINS = 8
 
 def show_comparison(results: Results, selection: Selection) -> None:
     has_curves = results.has("curves", wait=True) and results.has("baselines", wait=True)
-    reach = _path(results, selection)
+    analysis, reach = selection.analysis, _path(results, selection)
     with st.card("Side by side", caption="Pin a few bounds to see what each keeps."):
         _side_by_side(results, selection)
     with st.grid(2, min_column_width=340):
@@ -39,9 +39,9 @@ def show_comparison(results: Results, selection: Selection) -> None:
         with st.card("Landmarks", caption="Other bounds worth knowing, and who enters when."):
             _landmarks(results, selection)
         with st.card("Number of features"):
-            chart(count_chart(selection, reach), "The number of features against the bound")
+            chart(count_chart(analysis, reach), "The number of features against the bound")
         with st.card("Training loss"):
-            chart(loss_chart(selection, reach), "The training loss against the bound")
+            chart(loss_chart(analysis, reach), "The training loss against the bound")
 
 
 def _path(results: Results, selection: Selection) -> float:

@@ -106,7 +106,7 @@ def _charts(results: Results, selection: Selection, runs: list[TrainingRun]) -> 
     for measure, (title, caption) in _CHARTS.items():
         with grid.card(title, caption=caption):
             chart(history_chart(runs, measure), f"{title} by epoch")
-    key = selection.analysis, selection.l1_bound
+    key = (selection.analysis,)
     picture = results.fetch("picture", key, lambda _: [two_feature_picture(*key)])
     if picture and picture[0]:
         first, second = map(quoted, picture[0].names)

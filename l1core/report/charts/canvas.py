@@ -19,6 +19,8 @@ CONFIG: Spec = {
 """Give this to whatever draws a figure. It leaves out the button that uploads the chart."""
 
 MARGIN = {"l": 8, "r": 12, "t": 24, "b": 8, "pad": 4}
+FIXED_MARGIN = MARGIN | {"l": 62, "b": 50, "autoexpand": False}
+"""For charts of numbers that follow the bound: fitting the margins would draw them twice."""
 CLEAR = "rgba(0,0,0,0)"
 GRID = faded(NEUTRAL, 0.18)
 

@@ -12,15 +12,27 @@ from l1core.analysis.analysis import Analysis
 from l1core.analysis.selection import Selection
 from l1core.arrays import Floats
 from l1core.data.notes import counted
-from l1core.report.charts.canvas import CLEAR, MARGIN, Spec, axis, figure, level, line, upright
+from l1core.report.charts.canvas import (
+    CLEAR,
+    FIXED_MARGIN,
+    GRID,
+    Spec,
+    axis,
+    figure,
+    level,
+    line,
+    upright,
+)
 from l1core.report.charts.labels import shortened
 from l1core.report.charts.palette import ACCENT, NEUTRAL, faded, feature_colour
 
 MOST_LABELS = 16
 _STRIPS = 100
+_LEAD = 0.035
+"""Lines run on past the last bound, by this share of the axis, to meet their labels."""
 _FARTHEST = 15.0
 """Standardised weights grow larger only by overfitting, which would crowd out the short lists."""
-_TOP = MARGIN | {"t": 40}
+_TOP = FIXED_MARGIN | {"t": 40}
 
 
 class Recommended(NamedTuple):
@@ -66,35 +78,38 @@ def path_chart(selection: Selection, reach: float | None = None) -> go.Figure:
     gaps = np.full((1, others.shape[1]), np.nan)
     x, y = np.tile(np.append(bounds, np.nan), others.shape[1]), np.vstack([others, gaps]).T.ravel()
     traces = [line(x, y, faded(NEUTRAL, 0.35), 1, hoverinfo="skip")]
-    for name in reversed(named):
-        colour, width = feature_colour(analysis, name), 2.5 if name in listed else 1
-        traces.append(line(bounds, weights[:, names.index(name)], colour, width, hoverinfo="skip"))
     low, high = weights.min(initial=0.0), weights.max(initial=0.0)
     pad = 0.05 * (high - low) or 1.0
-    span = (low - pad, high + pad)
-    ends = {name: float(weights[-1, names.index(name)]) for name in named}
+    span, edge = (low - pad, high + pad), bounds[-1] + _LEAD * reach
+    heights = _spread_out({name: weights[-1, names.index(name)] for name in named}, span)
+    for name in reversed(named):
+        colour, width = feature_colour(analysis, name), 2.5 if name in listed else 1
+        x, y = np.append(bounds, edge), np.append(weights[:, names.index(name)], heights[name])
+        traces.append(line(x, y, colour, width, hoverinfo="skip"))
     longest = max((min(len(name), 26) for name in named), default=0)
     return figure(
-        [*traces, _strips(analysis, bounds[-1], span)],
+        [*traces, _labels(heights, edge, listed), _strips(analysis, bounds[-1], span)],
         440,
-        axis("L1 bound", range=[0, reach], showgrid=False, fixedrange=True),
+        axis("L1 bound", range=[0, max(edge, reach)], showgrid=False, fixedrange=True),
         axis("Weight", range=list(span), fixedrange=True),
-        annotations=_end_labels(analysis, ends, listed, span),
-        shapes=_bound_marks(selection, reach),
-        margin=_TOP | {"r": 36 + 7 * longest},
+        shapes=[
+            *_bound_marks(analysis, reach, current=selection.l1_bound),
+            upright(bounds[-1], "", GRID, "solid"),
+        ],
+        margin=_TOP | {"r": 16 + 7 * longest},
         hovermode="x",
         bargap=0,
     )
 
 
-def count_chart(selection: Selection, reach: float | None = None) -> go.Figure:
+def count_chart(analysis: Analysis, reach: float) -> go.Figure:
     """The number of features against the bound."""
-    return _along_path(selection, reach, selection.analysis.path.n_features, "Features", "hv")
+    return _along_path(analysis, reach, analysis.path.n_features, "Features", "hv")
 
 
-def loss_chart(selection: Selection, reach: float | None = None) -> go.Figure:
+def loss_chart(analysis: Analysis, reach: float) -> go.Figure:
     """The training loss against the bound."""
-    return _along_path(selection, reach, selection.analysis.path.loss, "Training loss", "linear")
+    return _along_path(analysis, reach, analysis.path.loss, "Training loss", "linear")
 
 
 def held_out_chart(selection: Selection, measure: str | None = None) -> go.Figure:
@@ -148,14 +163,14 @@ def _up_to(analysis: Analysis, reach: float, values: np.ndarray) -> tuple[Floats
 
 
 def _along_path(
-    selection: Selection, reach: float | None, values: np.ndarray, title: str, shape: str
+    analysis: Analysis, reach: float, values: np.ndarray, title: str, shape: str
 ) -> go.Figure:
-    reach = reach or bound_reach(selection.analysis, selection.l1_bound)
+    """The current bound is not marked, so that moving it does not wait for this to be redrawn."""
     hover = "bound %{x:.3g}: %{y:.4g}<extra></extra>"
-    curve = line(*_up_to(selection.analysis, reach, values), ACCENT, hovertemplate=hover)
+    curve = line(*_up_to(analysis, reach, values), ACCENT, hovertemplate=hover)
     curve["line"]["shape"] = shape
     x, y = axis("L1 bound", range=[0, reach], showgrid=False), axis(title, rangemode="tozero")
-    return figure([curve], 260, x, y, shapes=_bound_marks(selection, reach), margin=_TOP)
+    return figure([curve], 260, x, y, shapes=_bound_marks(analysis, reach), margin=_TOP)
 
 
 def _strips(analysis: Analysis, end: float, span: tuple[float, float]) -> Spec:
@@ -180,38 +195,34 @@ def _strips(analysis: Analysis, end: float, span: tuple[float, float]) -> Spec:
     }
 
 
-def _end_labels(
-    analysis: Analysis, ends: dict[str, float], listed: list[str], span: tuple[float, float]
-) -> list[Spec]:
-    """Name each line in the right margin, as near its end as the other names allow."""
+def _spread_out(ends: dict[str, float], span: tuple[float, float]) -> dict[str, float]:
+    """Give each label a height as near its line's end as the other labels allow."""
     names = sorted(ends, key=lambda name: ends[name])
     steps = (span[1] - span[0]) / 21 * np.arange(len(names))
     wanted = np.array([ends[name] for name in names]) - steps
     # Halfway between pushing crowded labels up and pushing them down.
     even = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
     heights = np.clip(even, span[0], span[1] - steps.max(initial=0.0)) + steps
-    return [
-        {
-            "text": shortened(name),
-            "xref": "paper",
-            "x": 1,
-            "y": ends[name],
-            "xanchor": "left",
-            "ax": 22,
-            "ayref": "y",
-            "ay": float(height),
-            "arrowcolor": feature_colour(analysis, name),
-            "arrowwidth": 1.5,
-            "arrowhead": 0,
-            "font": {"size": 12, "weight": 700 if name in listed else 400},
-        }
-        for name, height in zip(names, heights, strict=True)
-    ]
+    return dict(zip(names, heights.tolist(), strict=True))
 
 
-def _bound_marks(selection: Selection, reach: float) -> list[Spec]:
-    bounds = {"current": selection.l1_bound}
-    if recommended := recommendation_of(selection.analysis):
+def _labels(heights: dict[str, float], x: float, listed: list[str]) -> Spec:
+    """The names in the right margin, as one trace: annotations take far longer to draw."""
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": [x] * len(heights),
+        "y": list(heights.values()),
+        "text": [f" {shortened(name)}" for name in heights],
+        "textposition": "middle right",
+        "textfont": {"size": 12, "weight": [700 if name in listed else 400 for name in heights]},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _bound_marks(analysis: Analysis, reach: float, **bounds: float) -> list[Spec]:
+    if recommended := recommendation_of(analysis):
         bounds["recommended"] = recommended.bound
     return _marks({name: bound for name, bound in bounds.items() if bound <= reach}, reach)
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from l1core.analysis.training import TrainingRun, TwoFeaturePicture
 from l1core.arrays import Floats, Ints
-from l1core.report.charts.canvas import Spec, axis, figure, line
+from l1core.report.charts.canvas import FIXED_MARGIN, MARGIN, Spec, axis, figure, line
 from l1core.report.charts.labels import shortened
 from l1core.report.charts.palette import ACCENT, NEUTRAL, faded, nth_colour
 
@@ -40,7 +40,9 @@ def history_chart(runs: Sequence[TrainingRun], measure: str) -> go.Figure:
         else {"rangemode": "normal" if measure == "loss" else "tozero"}
     )
     height = (280 if measure == "gap" else 210) + 20 * len(runs)
-    return figure(traces, height, axis("Epoch", showgrid=False, **scale), y, showlegend=True)
+    margin = FIXED_MARGIN | {"l": 44} if len(runs) == 1 else MARGIN  # A longer legend may wrap.
+    x = axis("Epoch", showgrid=False, **scale)
+    return figure(traces, height, x, y, showlegend=True, margin=margin)
 
 
 def diamond_chart(picture: TwoFeaturePicture) -> go.Figure:
