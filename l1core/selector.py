@@ -23,7 +23,7 @@ from l1core.optim.scaling import standardize_in_place
 from l1core.optim.storage import in_column_order
 from l1core.optim.threads import single_threaded_blas
 from l1core.selection.folds import checked_splits
-from l1core.selection.recommendation import recommend_length
+from l1core.selection.recommendation import recommend_bound
 from l1core.selection.requests import check_request, checked_count
 from l1core.selection.search import PathSearch
 from l1core.selection.study import Study
@@ -118,7 +118,7 @@ class L1BallSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             return search.bound_for(self.n_features)
         seed = 0 if self.random_state is None else checked_count(self.random_state, "random_state")
         workers, splits = Workers(study, self.n_jobs), checked_splits(study, seed)
-        return search.bound_for(recommend_length(workers, search.sample, splits, seed))
+        return recommend_bound(workers, search, splits, seed)
 
 
 def _loss_for(y: np.ndarray) -> str:

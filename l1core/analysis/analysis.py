@@ -39,7 +39,7 @@ class Analysis:
         sample: the standardised matrix `X`, target `y`, `loss` and `kept_columns`, as the solvers
             take them; `source` is each matrix column's position in `dataset.sources`.
 
-    With `defer_path`, the path too waits until it is used: a list at a given bound needs none.
+    With `defer_path`, the path too waits until it is used: a short list needs little of it.
 
     >>> from l1core.data.examples import load_example
     >>> analysis = Analysis(load_example("breast_cancer").table, Settings("diagnosis"))
@@ -96,7 +96,7 @@ class Analysis:
         elif n_features is not None:
             origin, bound = "count", self.search.bound_for(n_features, progress)
         else:
-            origin, bound = "recommended", self._recommended_bound(progress)
+            origin, bound = "recommended", self.evidence.recommended_bound(progress)
         return Selection(self, self.search.fit(bound), origin, n_features, threshold)
 
     def is_ready(self, piece: Piece) -> bool:
@@ -106,7 +106,7 @@ class Analysis:
     def compute(self, piece: Piece, progress: Progress = silent) -> None:
         """Make a piece ready. If another thread is at it, this follows its progress."""
         {
-            "recommendation": self._recommended_bound,
+            "recommendation": self.evidence.recommended_bound,
             "curves": self._curves,
             "baselines": self._baselines,
             "final_bound": self._final_bound,
@@ -178,12 +178,6 @@ class Analysis:
             subsamples=self.evidence.n_subsamples,
             seed=self.settings.seed,
         )
-
-    def _recommended_bound(self, progress: Progress) -> float:
-        def recommend(progress: Progress) -> float:
-            return self.search.bound_for(self.evidence.recommended_length(progress))
-
-        return self.evidence.cache.get("recommendation", recommend, progress)
 
     def _curves(self, progress: Progress) -> pd.DataFrame:
         def tabulate(progress: Progress) -> pd.DataFrame:

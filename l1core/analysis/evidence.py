@@ -1,7 +1,7 @@
 """The resampling behind an analysis, each piece run on first use and then remembered."""
 
 from collections.abc import Hashable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from l1core.selection.cross_validation import (
     length_grid,
 )
 from l1core.selection.folds import Split, checked_splits, subsamples_for
-from l1core.selection.recommendation import NestedChoice, nested_choice, recommend_length
+from l1core.selection.lists import LONGEST
+from l1core.selection.recommendation import NestedChoice, nested_choice, recommend_bound
 from l1core.selection.search import PathSearch
 from l1core.selection.stability import Subsamples, draw_subsamples
 from l1core.selection.study import Study
@@ -41,20 +42,20 @@ class Evidence:
         seed = self._settings.seed
         return self.cache.get("splits", lambda _: checked_splits(self.study, seed), silent)
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         """The list lengths that `every_length` covers."""
         longest = max(int(self._search.lengths(self._search.path).max()), EVERY_LENGTH_UP_TO)
-        return length_grid(min(longest, self.study.n_candidates))
+        return length_grid(min(longest, LONGEST, self.study.n_candidates))
 
     @property
     def n_subsamples(self) -> int:
         return self._settings.subsamples or subsamples_for(len(self.study.y))
 
-    def recommended_length(self, progress: Progress) -> int:
-        sample, seed = self._search.sample, self._settings.seed
-        recommend = partial(recommend_length, self._workers, sample, self.splits, seed)
-        return self.cache.get("recommended length", recommend, progress)
+    def recommended_bound(self, progress: Progress) -> float:
+        seed = self._settings.seed
+        recommend = partial(recommend_bound, self._workers, self._search, self.splits, seed)
+        return self.cache.get("recommendation", recommend, progress)
 
     def nested(self, progress: Progress) -> NestedChoice:
         choose = partial(nested_choice, self._workers, self.splits, self._settings.seed)

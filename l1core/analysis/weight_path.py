@@ -14,7 +14,7 @@ from l1core.selection.search import PathSearch
 
 @dataclass(frozen=True, eq=False)
 class WeightPath:
-    """The optimum from bound 0 to where the fit stops improving or has 100 features."""
+    """The optimum from bound 0 to where the fit stops improving or has over 100 features."""
 
     bounds: Floats
     features: tuple[str, ...]
@@ -28,7 +28,7 @@ class WeightPath:
     events: pd.DataFrame
     """`feature`, `event` ('enters' or 'leaves') and its estimated `bound`, in order."""
     is_complete: bool
-    """False if it was cut short at 100 features. Larger bounds can still be selected."""
+    """False if it was cut short past 100 features. Larger bounds can still be selected."""
 
     def bound_of_length(self, length: int) -> float:
         """Return a traced bound amid the first stretch with this many features, or NaN."""

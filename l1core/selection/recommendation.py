@@ -1,4 +1,4 @@
-"""How long the list should be, and an honest score for that choice."""
+"""Which bound to recommend, and an honest score for that choice."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,29 +6,29 @@ from functools import partial
 import numpy as np
 
 from l1core.arrays import Floats, Ints
+from l1core.errors import InputError
+from l1core.optim.convergence import DEFAULT_TOL
+from l1core.optim.fits import Fits
 from l1core.progress import Progress, silent
-from l1core.selection.cross_validation import (
-    HeldOut,
-    cross_validate,
-    learn_lists,
-    length_grid,
-)
+from l1core.selection.cross_validation import HeldOut, cross_validate, length_grid
 from l1core.selection.earners import find_earners
 from l1core.selection.folds import Split, cross_validation_splits
-from l1core.selection.lists import LONGEST, lists_by_length, trace_to_length
+from l1core.selection.lists import LONGEST
+from l1core.selection.refit import refit_list
 from l1core.selection.scores import fold_losses, mean_auc
+from l1core.selection.search import PathSearch
 from l1core.selection.signal import has_signal
-from l1core.selection.study import Sample, Study
+from l1core.selection.study import NO_ROWS, Study
 from l1core.selection.workers import Workers
 
 # Shares of the best list's held-out gain over no features.
-LEAST_GAIN = {"logistic": 0.9, "squared": 0.6}
+LEAST_GAIN = {"logistic": 0.8, "squared": 0.5}
 AMPLE_GAIN = 0.99
 RULE = (
     "the list that best matches the subset with the best extended BIC, among those "
     "that keep most of the best list's held-out gain and are no longer than the first to keep 99%"
-    " (with classes and more candidates than rows, at least 8 features if lists of 8 to 12 have "
-    "the higher held-out AUC)"
+    " (with classes and more candidates than rows, at least 8 features unless lists of 8 to 12 "
+    "have a lower held-out AUC)"
 )
 _FIRST_HORIZON = 25
 _SEVERAL = range(8, 13)
@@ -37,54 +37,74 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class NestedChoice:
-    """Held-out predictions when the length, too, is chosen inside each fold."""
+    """Held-out predictions when the bound, too, is chosen inside each fold."""
 
     held_out: HeldOut
     lengths: Ints
 
 
-def recommend_length(
+def recommend_bound(
     workers: Workers,
-    sample: Sample,
+    search: PathSearch,
     splits: list[Split],
     seed: int,
     progress: Progress = silent,
-) -> int:
-    """Return the length to recommend for the rows that `sample` holds and `splits` divide."""
-    study = workers.study
+) -> float:
+    """Return the bound to recommend for the rows that `search` holds and `splits` divide."""
+    study, sample = workers.study, search.sample
     if not splits:
-        return 0
+        return 0.0
     groups = None if study.groups is None else study.groups[splits[0].rows]
     if not has_signal(sample, groups, seed):
-        return 0
-    for horizon in (_FIRST_HORIZON, LONGEST):
-        lengths = length_grid(min(horizon, study.n_candidates))
-        gains = held_out_gains(study, cross_validate(workers, splits, lengths, progress))
-        if (
-            horizon >= study.n_candidates
-            or lengths[_first_with(gains[:1], AMPLE_GAIN)] < 0.7 * horizon
-        ):
-            break
-    if gains[0].max() <= _ROUNDING:
-        return 0
-    length = _nearest_the_truth(sample, lengths, gains, study.n_candidates)
+        return 0.0
+    lengths, gains = _gains_by_length(workers, splits, progress)
+    if gains.max() <= _ROUNDING:
+        return 0.0
+    shortest, longest = (
+        int(lengths[_first_with(gains, share)]) for share in (LEAST_GAIN[sample.loss], AMPLE_GAIN)
+    )
+    # A true feature that enters late can show up an early one as its mere proxy.
+    path = search.trace(progress, max(longest, _FIRST_HORIZON))
+    best = _nearest_the_truth(search, path, shortest, longest, study.n_candidates)
+    length = search.lengths(path)[best]
     if study.n_classes and study.n_candidates > len(sample.y) and length < _SEVERAL.start:
         # Among more columns than rows, the best two or three are partly luck. Where the classes
         # differ in many columns, several of them predict better, though none earns its place.
-        aucs = gains[1]
-        if len(aucs) >= _SEVERAL.stop and aucs[_SEVERAL].mean() > aucs[length] + _ROUNDING:
-            return _SEVERAL.start
-    return length
+        aucs, one_row = gains[1], 1 / len(sample.y)
+        if len(aucs) >= _SEVERAL.stop and aucs[_SEVERAL].mean() > aucs[length] - one_row:
+            return search.bound_for(_SEVERAL.start)
+    return search.round_bound(path, best)
 
 
-def _nearest_the_truth(sample: Sample, lengths: Ints, gains: Floats, n_candidates: int) -> int:
-    """Of the lengths that predict well, return the one that best matches the earners."""
-    shortest, longest = _first_with(gains, LEAST_GAIN[sample.loss]), _first_with(gains, AMPLE_GAIN)
-    if shortest == longest:
-        return int(lengths[shortest])
-    # A true feature that enters late can show up an early one as its mere proxy.
-    matches = _match_to_earners(sample, lengths[: max(longest, _FIRST_HORIZON) + 1], n_candidates)
-    return int(lengths[shortest + np.argmax(matches[shortest : longest + 1])])
+def _gains_by_length(
+    workers: Workers, splits: list[Split], progress: Progress
+) -> tuple[Ints, Floats]:
+    """Cross-validate short lists, and long ones too if the gain is still rising."""
+    study = workers.study
+    for horizon in (_FIRST_HORIZON, LONGEST):
+        lengths = length_grid(min(horizon, study.n_candidates))
+        gains = held_out_gains(study, cross_validate(workers, splits, lengths, progress))
+        ample = lengths[_first_with(gains[:1], AMPLE_GAIN)]
+        if horizon >= study.n_candidates or ample < 0.7 * horizon:
+            break
+    return lengths, gains
+
+
+def _nearest_the_truth(
+    search: PathSearch, path: Fits, shortest: int, longest: int, n_candidates: int
+) -> int:
+    """Of the fits with lists of these lengths, return the first that best matches the earners."""
+    sources, members = search.members(path)
+    lengths = members.sum(axis=1)
+    excess = np.maximum(shortest - lengths, lengths - longest).clip(0)
+    excess[lengths == 0] = n_candidates
+    fits = np.flatnonzero(excess == excess.min())
+    if (members[fits] == members[fits[0]]).all():
+        return int(fits[0])
+    pool = sources[members[lengths <= max(lengths[fits].max(), _FIRST_HORIZON)].any(axis=0)]
+    earners = np.isin(sources, find_earners(search.sample, pool, n_candidates))
+    half_f1 = (members[fits] & earners).sum(axis=1) / (lengths[fits] + earners.sum())
+    return int(fits[half_f1.argmax()])
 
 
 def held_out_gains(study: Study, held_out: HeldOut) -> Floats:
@@ -104,15 +124,6 @@ def _first_with(gains: Floats, share: float) -> int:
     return int(np.argmax(gains >= share * gains.max(axis=1, keepdims=True), axis=1).max())
 
 
-def _match_to_earners(sample: Sample, lengths: Ints, n_candidates: int) -> Floats:
-    """Return the F1 of each list on all rows against the features that earn their place."""
-    fits = trace_to_length(sample, sample.solver(), int(lengths[-1]))
-    lists = lists_by_length(sample, fits, lengths)
-    earners = np.isin(lists.sources, find_earners(sample, lists.sources, n_candidates))
-    sizes = lists.members.sum(axis=1) + earners.sum()
-    return np.asarray(2 * (lists.members & earners).sum(axis=1) / np.maximum(sizes, 1))
-
-
 def nested_choice(
     workers: Workers, splits: list[Split], seed: int, progress: Progress = silent
 ) -> NestedChoice:
@@ -125,5 +136,11 @@ def nested_choice(
 def _choose_and_predict(study: Study, split: Split, seed: int) -> tuple[int, Floats]:
     sample = study.sample(split.train, split.test)
     inner = cross_validation_splits(study, split.train, seed, repeats=1)
-    length = recommend_length(Workers(study), sample, inner, seed)
-    return length, learn_lists(sample, np.array([length])).held_out_scores(sample)
+    try:
+        search = PathSearch(sample, DEFAULT_TOL)
+    except InputError:
+        listed = NO_ROWS  # The kept columns alone separate these rows, so nothing can join them.
+    else:
+        bound = recommend_bound(Workers(study), search, inner, seed)
+        listed = np.array(list(search.list_at(bound)), dtype=np.int64)
+    return len(listed), refit_list(sample, listed).held_out_scores(sample)

@@ -27,34 +27,32 @@ _RANGE_PRECISION = 2e-4
 class PathSearch:
     """One solver on all rows, which any thread may ask. No answer depends on earlier ones."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, tol: float = _TOL) -> None:
         self.sample = sample
         self._lock = threading.RLock()
-        self._traced: tuple[Fits, bool] | None = None
+        self._paths: dict[int, Fits] = {}
         with single_threaded_blas():
-            self._solver = sample.solver(_TOL)
+            self._solver = sample.solver(tol)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PathSearch, (self.sample,), {"_traced": self._traced}  # A lock cannot be pickled.
+        return PathSearch, (self.sample,), {"_paths": self._paths}  # A lock cannot be pickled.
 
-    def trace(self, progress: Progress = silent) -> tuple[Fits, bool]:
-        """Return the path up to LONGEST features, and whether that is all of it."""
+    def trace(self, progress: Progress = silent, longest: int = LONGEST) -> Fits:
+        """Return the path to its end, or to the first list that is longer than `longest`."""
         with self._lock, single_threaded_blas():
-            if self._traced is None:
-                path = trace_to_length(self.sample, self._solver, LONGEST, progress)
-                lengths = self.lengths(path)
-                is_complete = bool(lengths.max() < LONGEST or self.sample.source.max() < LONGEST)
-                path = path.take(slice(int((np.maximum.accumulate(lengths) <= LONGEST).sum())))
-                self._traced = self._one_change_a_step(path, progress), is_complete
-            return self._traced
+            if longest not in self._paths:
+                further = [path for reach, path in self._paths.items() if reach > longest]
+                path = further[0] if further else self._trace_anew(longest, progress)
+                self._paths[longest] = self._until_over(path, longest)
+            return self._paths[longest]
 
     @property
     def path(self) -> Fits:
-        return self.trace()[0]
+        return self.trace()
 
     @property
     def is_complete(self) -> bool:
-        return self.trace()[1]
+        return bool(self.lengths(self.path).max() <= LONGEST)
 
     @property
     def null_loss(self) -> float:
@@ -90,16 +88,14 @@ class PathSearch:
 
     def bound_for(self, length: int, progress: Progress = silent) -> float:
         """Return a round bound well inside the first list of this length, or of the nearest."""
-        path = self.trace(progress)[0]
-        if length > self.lengths(path).max() and not self.is_complete:
-            with single_threaded_blas():
-                path = trace_to_length(self.sample, self.sample.solver(), length, progress)
-        path = self._with_length(path, length)
+        path = self._with_length(self.trace(progress, length), length)
+        lengths = self.lengths(path)
+        distance = np.where((lengths == 0) & (length > 0), np.inf, abs(lengths - length))
+        return self.round_bound(path, int(distance.argmin()))
+
+    def round_bound(self, path: Fits, first: int) -> float:
+        """Return a round bound well inside the stretch of the path that starts at this fit."""
         sources, members = self.members(path)
-        lengths = members.sum(axis=1)
-        first = int(
-            np.argmin(np.where((lengths == 0) & (length > 0), np.inf, abs(lengths - length)))
-        )
         same = (members[first:] == members[first]).all(axis=1)
         last = first + len(list(takewhile(bool, same))) - 1
         middle = (path.bounds[first] + path.bounds[last]) / 2
@@ -154,7 +150,13 @@ class PathSearch:
         slope[:, self.sample.kept_columns] = 0
         return bool(fit.bounds[0] > 0 and slope.max() > fit.multiplier[0] * (1 - 1e-5))
 
-    def _one_change_a_step(self, path: Fits, progress: Progress) -> Fits:
+    def _until_over(self, path: Fits, longest: int) -> Fits:
+        within = np.maximum.accumulate(self.lengths(path)) <= longest
+        return path.take(slice(int(within.sum()) + 1))
+
+    def _trace_anew(self, longest: int, progress: Progress) -> Fits:
+        path = trace_to_length(self.sample, self._solver, longest, progress)
+        path = self._until_over(path, longest)
         for _ in range(_HALVINGS):
             steps = self._crowded_steps(path)
             if not len(steps):

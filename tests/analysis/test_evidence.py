@@ -8,6 +8,7 @@ from sklearn.metrics import confusion_matrix, r2_score
 from sklearn.preprocessing import StandardScaler
 
 from l1core import InputError, select_features
+from l1core.data.examples import load_example
 from l1core.selection.cross_validation import learn_lists
 from l1core.selection.folds import half_samples
 from l1core.selection.recommendation import _choose_and_predict
@@ -68,6 +69,27 @@ def test_only_the_recommended_score_is_nested(cancer):
 def test_the_recommendation_does_not_hang_on_the_seed(example):
     lengths = [len(example("diabetes", seed=seed).select().features) for seed in range(6)]
     assert max(lengths) - min(lengths) <= 1
+
+
+@pytest.mark.parametrize("seed", [4, 33])
+def test_the_recommendation_waits_for_an_early_proxy_to_leave(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((300, 12))
+    X += rng.standard_normal((300, 3)) @ rng.standard_normal((3, 12))
+    frame = pd.DataFrame(X).add_prefix("x")
+    frame["y"] = X[:, :3] @ [1, -1, 1] + rng.standard_normal(300)
+    selection, truth = select_features(frame, "y"), {"x0", "x1", "x2"}
+    assert set(selection.features) == truth != set(selection.analysis.select(n_features=3).features)
+    assert select_features(frame, "y", l1_bound=selection.l1_bound).features == selection.features
+
+
+def test_a_list_does_not_depend_on_how_far_the_path_was_traced():
+    frame = load_example("breast_cancer").table
+    traced = select_features(frame, "diagnosis", l1_bound=1).analysis
+    assert traced.path.is_complete
+    for length in (None, 1, 4, 9, 20):
+        fresh = select_features(frame, "diagnosis", n_features=length)
+        assert repr(fresh) == repr(traced.select(n_features=length))
 
 
 def test_class_reports_use_the_positive_share_unless_told_otherwise(clinic):
