@@ -101,9 +101,11 @@ class L1BallSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if groups is not None:
             labels = checks.checked_vector(groups, "groups", len(y))
             subjects = np.unique(labels.astype(str), return_inverse=True)[1]
-        prepare = _Standardize(
-            X if isinstance(X, np.ndarray) else sparse.csr_array(X).astype(float)
-        )
+        if not isinstance(X, np.ndarray):
+            X = sparse.csr_array(X).astype(float)
+        elif not (X.flags.f_contiguous and X.dtype == np.float64):
+            X = in_column_order(X)
+        prepare = _Standardize(X)
         if self.loss_ == "squared":
             return Study(prepare, checks.checked_numeric_target(y), 0, X.shape[1], kept, subjects)
         if self.loss_ != "logistic":
@@ -132,15 +134,16 @@ def _loss_for(y: np.ndarray) -> str:
 
 @dataclass(frozen=True, eq=False)
 class _Standardize:
-    """`prepare` for a matrix. A sparse one is only scaled: the intercept does the centring."""
+    """`prepare` for a matrix in column order, or a sparse one, whose intercept centres it."""
 
     X: Any
 
     def __call__(self, train_rows: Ints, test_rows: Ints) -> tuple[Any, Any, Ints, Ints]:
-        train, test, columns = self.X[train_rows], self.X[test_rows], np.arange(self.X.shape[1])
-        if not isinstance(train, np.ndarray):
+        columns = np.arange(self.X.shape[1])
+        if not isinstance(self.X, np.ndarray):
+            train, test = self.X[train_rows], self.X[test_rows]
             scale: Floats = StandardScaler(with_mean=False).fit(train).scale_
             shrink = sparse.diags_array(1 / scale)
             return (train @ shrink).tocsc(), (test @ shrink).tocsc(), columns, columns
-        train = in_column_order(train)
+        train, test = (self.X.T.take(rows, axis=1).T for rows in (train_rows, test_rows))
         return train, standardize_in_place(train).apply(test), columns, columns

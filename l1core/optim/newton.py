@@ -29,10 +29,14 @@ _POLISH = 1e-13
 
 
 class NewtonSolver:
-    """Solves one problem at any bounds, each fit starting from the last. One thread a solver."""
+    """Solves one problem at any bounds, each fit starting from the last. One thread a solver.
 
-    def __init__(self, problem: Problem, tol: float = DEFAULT_TOL) -> None:
+    Where only the lists are wanted, `rigorous=False` leaves `certify` to the caller.
+    """
+
+    def __init__(self, problem: Problem, tol: float = DEFAULT_TOL, rigorous: bool = True) -> None:
         self.problem = problem
+        self._rigorous = rigorous
         self._compressed = compress(problem)
         self._tolerance = tol * problem.null_loss
         self._goal = _AIM * self._tolerance
@@ -69,6 +73,14 @@ class NewtonSolver:
         gaps = fit.gap[0] + np.maximum(losses - fit.loss[0], 0.0)
         columns = {"l1_norm": norms, "non_zeros": counts.astype(int), "loss": losses, "gap": gaps}
         return Descent(fit, {name: values.tolist() for name, values in columns.items()})
+
+    def certify(self, fits: Fits, tolerance: float) -> Fits:
+        """Allow for rounding, and try another gap where that or a huge bound spoils the usual."""
+        gap = gap_with_rounding(self._compressed, fits)
+        for i in (gap > tolerance).nonzero()[0]:
+            fit = fits.columns, fits.weights[i], fits.intercept[i]
+            gap[i] = min(gap[i], unbounded_gap(self.problem, *fit))
+        return replace(fits, gap=gap, converged=gap <= tolerance)
 
     def exceeds(self, fits: Fits, max_columns: int | None) -> bool:
         """Whether the last of these fits selects over `max_columns` columns."""
@@ -117,15 +129,7 @@ class NewtonSolver:
         model = gather_weights(self._compressed, done, *coordinates)
         loss, gap, multiplier = report.loss[:done], report.gap[:done], report.multiplier[:done]
         fits = Fits(bounds[:done], *model, loss, gap, gap <= self._tolerance, multiplier)
-        return self._certify(fits)
-
-    def _certify(self, fits: Fits) -> Fits:
-        """Allow for rounding, and try another gap where that or a huge bound spoils the usual."""
-        gap = gap_with_rounding(self._compressed, fits)
-        for i in (gap > self._tolerance).nonzero()[0]:
-            fit = fits.columns, fits.weights[i], fits.intercept[i]
-            gap[i] = min(gap[i], unbounded_gap(self.problem, *fit))
-        return replace(fits, gap=gap, converged=gap <= self._tolerance)
+        return self.certify(fits, self._tolerance) if self._rigorous else fits
 
 
 def _until_steep_fall(bounds: Floats) -> Floats:

@@ -32,23 +32,25 @@ def find_earners(sample: Sample, pool: Ints, n_candidates: int) -> Ints:
 def _strength_ranks(sample: Sample, pool: Ints, prices: Floats) -> Ints:
     """Rank the sources, from 0 for the last to go, on the quadratic model of the pool's refit."""
     weights, covariance, sources = _refit_with_covariance(sample, pool)
-    places = {i: np.flatnonzero(sources == source) for i, source in enumerate(pool)}
-    ranks = np.empty(len(pool), dtype=np.int64)
-
-    def own(i: int) -> Floats:
-        return covariance[:, places[i][:, None], places[i]]
-
-    def worth(i: int) -> float:
-        mine = weights[:, places[i]]
-        return float((mine * np.linalg.solve(own(i), mine)).sum() / 2 - prices[i])
-
-    while places:
-        weakest = min(places, key=worth)
-        shared = covariance[:, places[weakest]]
-        influence = np.linalg.solve(own(weakest), shared).mT
-        weights -= influence @ weights[:, places.pop(weakest)]
+    # Each source's columns, padded to one width so that all sources are weighed at once.
+    widths = (sources == pool[:, None]).sum(axis=1)
+    is_real = np.arange(widths.max()) < widths[:, None]
+    places = np.argsort(sources != pool[:, None], axis=1, kind="stable")[:, : widths.max()]
+    left, ranks = np.arange(len(pool)), np.empty(len(pool), dtype=np.int64)
+    while len(left):
+        at, real = places[left], is_real[left]
+        blocks = covariance[:, at[:, :, None], at[:, None, :]]
+        blocks = np.where(real[:, :, None] & real[:, None, :], blocks, np.eye(widths.max()))
+        own = weights[:, at] * real[..., None]
+        worth = (own * np.linalg.solve(blocks, own)).sum(axis=(0, 2, 3)) / 2 - prices[left]
+        weakest = worth.argmin()
+        columns = at[weakest, real[weakest]]
+        shared = covariance[:, columns]
+        influence = np.linalg.solve(shared[:, :, columns], shared).mT
+        weights -= influence @ weights[:, columns]
         covariance -= influence @ shared
-        ranks[weakest] = len(places)
+        ranks[left[weakest]] = len(left) - 1
+        left = np.delete(left, weakest)
     return ranks
 
 

@@ -1,5 +1,6 @@
 """Which bound to recommend, and an honest score for that choice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,12 +11,12 @@ from l1core.errors import InputError
 from l1core.optim.convergence import DEFAULT_TOL
 from l1core.optim.fits import Fits
 from l1core.progress import Progress, silent
-from l1core.selection.cross_validation import HeldOut, cross_validate, length_grid
+from l1core.selection.cross_validation import HeldOut, length_grid, predict_fold
 from l1core.selection.earners import find_earners
 from l1core.selection.folds import Split, cross_validation_splits
 from l1core.selection.lists import LONGEST
 from l1core.selection.refit import refit_list
-from l1core.selection.scores import fold_losses, mean_auc
+from l1core.selection.scores import class_aucs, macro_average, row_losses
 from l1core.selection.search import PathSearch
 from l1core.selection.signal import has_signal
 from l1core.selection.study import NO_ROWS, Study
@@ -30,6 +31,7 @@ RULE = (
     " (with classes and more candidates than rows, at least 8 features unless lists of 8 to 12 "
     "have a lower held-out AUC)"
 )
+_ACTIVITY = "Cross-validating lists"
 _FIRST_HORIZON = 25
 _SEVERAL = range(8, 13)
 _ROUNDING = 1e-12
@@ -57,7 +59,8 @@ def recommend_bound(
     groups = None if study.groups is None else study.groups[splits[0].rows]
     if not has_signal(sample, groups, seed):
         return 0.0
-    lengths, gains = _gains_by_length(workers, splits, progress)
+    trace_short_lists = partial(search.trace, lambda *_: progress(0.0, _ACTIVITY), _FIRST_HORIZON)
+    lengths, gains = _gains_by_length(workers, splits, progress, trace_short_lists)
     if gains.max() <= _ROUNDING:
         return 0.0
     shortest, longest = (
@@ -77,17 +80,37 @@ def recommend_bound(
 
 
 def _gains_by_length(
-    workers: Workers, splits: list[Split], progress: Progress
+    workers: Workers, splits: list[Split], progress: Progress, meanwhile: Callable[[], object]
 ) -> tuple[Ints, Floats]:
     """Cross-validate short lists, and long ones too if the gain is still rising."""
     study = workers.study
     for horizon in (_FIRST_HORIZON, LONGEST):
         lengths = length_grid(min(horizon, study.n_candidates))
-        gains = held_out_gains(study, cross_validate(workers, splits, lengths, progress))
+        judge = partial(_judge_fold, lengths=lengths)
+        folds = workers.map(judge, splits, progress, _ACTIVITY, meanwhile)
+        gains = _gains(study, *map(np.array, zip(*folds, strict=True)))
         ample = lengths[_first_with(gains[:1], AMPLE_GAIN)]
         if horizon >= study.n_candidates or ample < 0.7 * horizon:
             break
     return lengths, gains
+
+
+def _judge_fold(study: Study, split: Split, lengths: Ints) -> tuple[Floats, list[list[float]]]:
+    """Return each list's held-out loss, as its part of the mean over all rows, and its AUCs."""
+    scores, y = predict_fold(study, split, lengths), study.y[split.test]
+    losses = row_losses(scores, y, study.n_classes).sum(axis=1) / len(split.rows)
+    return losses, class_aucs(scores, y, study.n_classes) if study.n_classes else []
+
+
+def _gains(study: Study, losses: Floats, aucs: Floats) -> Floats:
+    """Return (measures, lists): the gain over the first list in log likelihood, and in AUC."""
+    loss = losses.sum(axis=0)
+    if not study.n_classes:
+        loss = np.log(loss + np.finfo(float).tiny)
+        return np.array([loss[0] - loss])
+    # A refit on few rows is overconfident, so its loss stops improving before its ranking does.
+    auc = np.nan_to_num(macro_average(aucs).value)
+    return np.array([loss[0] - loss, auc - auc[0]])
 
 
 def _nearest_the_truth(
@@ -105,18 +128,6 @@ def _nearest_the_truth(
     earners = np.isin(sources, find_earners(search.sample, pool, n_candidates))
     half_f1 = (members[fits] & earners).sum(axis=1) / (lengths[fits] + earners.sum())
     return int(fits[half_f1.argmax()])
-
-
-def held_out_gains(study: Study, held_out: HeldOut) -> Floats:
-    """Return (measures, lists): the gain over the first list in log likelihood, and in AUC."""
-    losses, shares = fold_losses(study, held_out)
-    loss = shares @ losses
-    if not study.n_classes:
-        loss = np.log(loss + np.finfo(float).tiny)
-        return np.array([loss[0] - loss])
-    # A refit on few rows is overconfident, so its loss stops improving before its ranking does.
-    auc = np.nan_to_num(mean_auc(study, held_out).value)
-    return np.array([loss[0] - loss, auc - auc[0]])
 
 
 def _first_with(gains: Floats, share: float) -> int:

@@ -70,18 +70,13 @@ def measure(study: Study, held_out: HeldOut, threshold: float | None) -> dict[st
             "R²": Measure(1 - shares @ losses / variance, _spread(losses / variance)),
             "RMSE": Measure(np.sqrt(shares @ losses), _spread(np.sqrt(losses))),
         }
+    aucs = [class_aucs(*fold, study.n_classes) for fold in _folds(study, held_out)]
     recalls = [_recalls(*fold, study.n_classes, threshold) for fold in _folds(study, held_out)]
     return {
-        "AUC": mean_auc(study, held_out),
+        "AUC": macro_average(np.array(aucs)),
         "log loss": Measure(shares @ losses, _spread(losses)),
-        "balanced accuracy": _macro_average(np.array(recalls)),
+        "balanced accuracy": macro_average(np.array(recalls)),
     }
-
-
-def mean_auc(study: Study, held_out: HeldOut) -> Measure:
-    """Return AUC, averaged over folds and over classes against the rest."""
-    aucs = [_class_aucs(*fold, study.n_classes) for fold in _folds(study, held_out)]
-    return _macro_average(np.array(aucs))
 
 
 def scored_classes(n_classes: int) -> range:
@@ -119,7 +114,8 @@ def _ranking(scores: Floats) -> Floats:
     return np.asarray(scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True))
 
 
-def _class_aucs(scores: Floats, y: Ints, n_classes: int) -> list[list[float]]:
+def class_aucs(scores: Floats, y: Ints, n_classes: int) -> list[list[float]]:
+    """Return (classes, models): each scored class's AUC against the rest."""
     ranking = _ranking(scores)
     return [[auc(model[:, k], y == k) for model in ranking] for k in scored_classes(n_classes)]
 
@@ -129,7 +125,7 @@ def _recalls(scores: Floats, y: Ints, n_classes: int, threshold: float | None) -
     return np.array([_mean_of_defined(right.T[y == k].astype(float)) for k in range(n_classes)])
 
 
-def _macro_average(values: Floats) -> Measure:
+def macro_average(values: Floats) -> Measure:
     """Average (folds, classes, models) over the folds that hold each class, then over classes."""
     by_fold = _mean_of_defined(values.transpose(1, 0, 2))
     return Measure(_mean_of_defined(_mean_of_defined(values)), _spread(by_fold))

@@ -1,7 +1,6 @@
 """The path on all rows, and the questions that are answered by searching along it."""
 
 import threading
-from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
@@ -67,16 +66,12 @@ class PathSearch:
         return np.asarray(self.members(fits)[1].sum(axis=1))
 
     def fit(self, bound: float) -> Fits:
-        """Return the optimum at one bound."""
-        with self._lock, single_threaded_blas():
-            fit = self._solver.solve([bound])
-            if self._has_rival(fit):
-                # Which of several optima a solver finds depends on its start, so fix that.
-                fit = self._solver.solve([0.0, bound]).take(slice(1, 2))
-        return replace(fit, converged=fit.gap <= DEFAULT_TOL * self.null_loss)
+        """Return the optimum at one bound, with its certificate."""
+        with single_threaded_blas():
+            return self._solver.certify(self._solve(bound), DEFAULT_TOL * self.null_loss)
 
     def list_at(self, bound: float) -> frozenset[int]:
-        sources, members = self.members(self.fit(bound))
+        sources, members = self.members(self._solve(bound))
         return frozenset(sources[members[0]].tolist())
 
     def whole_path(self, progress: Progress = silent) -> Fits:
@@ -143,6 +138,14 @@ class PathSearch:
                 return 0.0
         return inside
 
+    def _solve(self, bound: float) -> Fits:
+        with self._lock, single_threaded_blas():
+            fit = self._solver.solve([bound])
+            if self._has_rival(fit):
+                # Which of several optima a solver finds depends on its start, so fix that.
+                return self._solver.solve([0.0, bound]).take(slice(1, 2))
+        return fit
+
     def _has_rival(self, fit: Fits) -> bool:
         """Is some zero weight's gradient as steep as those of the weights in use?"""
         slope = np.abs(self._solver.gradient())
@@ -156,8 +159,8 @@ class PathSearch:
 
     def _trace_anew(self, longest: int, progress: Progress) -> Fits:
         path = trace_to_length(self.sample, self._solver, longest, progress)
-        path = self._until_over(path, longest)
         for _ in range(_HALVINGS):
+            path = self._until_over(path, longest)
             steps = self._crowded_steps(path)
             if not len(steps):
                 break

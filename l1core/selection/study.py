@@ -87,7 +87,8 @@ class Sample:
         if repeats := list(self.shared_levels()):
             X = np.array(X, order="F")
             X[:, repeats] = 0.0
-        return NewtonSolver(make_problem(X, self.y, self.loss, keep=self.kept_columns), tol)
+        problem = make_problem(X, self.y, self.loss, keep=self.kept_columns)
+        return NewtonSolver(problem, tol, rigorous=False)
 
     def columns_of(self, sources: Ints) -> Ints:
         """Return the matrix columns of these sources, with the kept ones, in order."""

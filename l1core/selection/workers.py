@@ -40,19 +40,24 @@ class Workers:
         items: Sequence[Item],
         progress: Progress = silent,
         activity: str = "",
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> list[Result]:
-        """Return `task(study, item)` for each item. If `progress` raises, the rest are dropped."""
+        """Return `task(study, item)` for each item. If `progress` raises, the rest are dropped.
+
+        The calling thread runs `meanwhile` before it waits, which fills an idle core.
+        """
         progress(0.0, activity)
         results = []
         with self._backend() as study:
             parallel = joblib.Parallel(self._job_count(), prefer="threads", return_as="generator")
             pending = parallel(joblib.delayed(_run)(task, study, item) for item in items)
-            for result in pending:
-                results.append(result)
-                try:
+            try:
+                meanwhile()
+                for result in pending:
+                    results.append(result)
                     progress(len(results) / len(items), activity)
-                except BaseException as cancellation:
-                    pending.throw(cancellation)
+            except BaseException as cancellation:
+                pending.throw(cancellation)
         return results
 
     def _job_count(self) -> int | None:
