@@ -3,7 +3,7 @@
 python benchmarks/doors.py [ROWSxCOLUMNS[xtext] ...]
 
 Lists have a fixed length, so that sizes compare. Memory is the peak that NumPy and Python allocate
-during a second run. benchmarks/dashboard.py does the same for the browser.
+during a first run. benchmarks/dashboard.py does the same for the browser.
 """
 
 import subprocess
@@ -77,16 +77,15 @@ def command(*arguments: object) -> None:
 
 
 def measure(name: str, door: Callable) -> str:
+    memory = ""
+    if not name.startswith(("`l1core", "Export", "…")):
+        tracemalloc.start()
+        door()
+        memory = f" ({tracemalloc.get_traced_memory()[1] / 1e6:,.0f})"
+        tracemalloc.stop()
     start = time.perf_counter()
     door()
-    seconds = time.perf_counter() - start
-    if name.startswith(("`l1core", "Export", "…")):
-        return f"{seconds:.2f}"
-    tracemalloc.start()
-    door()
-    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    return f"{seconds:.2f} ({megabytes:,.0f})"
+    return f"{time.perf_counter() - start:.3f}{memory}"
 
 
 def column(size: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import io
 import re
 from itertools import pairwise
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -11,22 +11,26 @@ import pandas as pd
 _GUARD = "\x01"
 
 
-class GuardedText(io.TextIOBase):
-    """Text with a control character before each code, which makes its column one of text."""
+class GuardedText(io.RawIOBase):
+    """Text as UTF-8, with a control character before each code to make its column one of text."""
 
     def __init__(self, text: IO[str], separator: str) -> None:
         self._text, self._separator = text, separator
+        self._ready = io.BytesIO()
         self._found = False
 
-    def read(self, size: int | None = -1, /) -> str:
-        lines = self._text.read(size or -1) + self._text.readline()
-        content = f"\n{lines}".encode()
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        if count := self._ready.readinto(buffer):
+            return count
+        content = f"\n{self._text.read(len(buffer))}{self._text.readline()}".encode()
         starts = _code_starts(content, self._separator)
-        if not starts:
-            return lines
-        self._found = True
+        self._found |= bool(starts)
         pieces = (content[start:end] for start, end in pairwise([1, *starts, None]))
-        return _GUARD.encode().join(pieces).decode()
+        self._ready = io.BytesIO(_GUARD.encode().join(pieces))
+        return self._ready.readinto(buffer)
 
     def restored(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Take the guards out of what was parsed."""

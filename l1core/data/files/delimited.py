@@ -1,6 +1,7 @@
 """Delimited text, parsed by pandas once its layout is known."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -143,7 +144,7 @@ def _read_rows(
     guarded = GuardedText(_below(text, above), used.separator or ",")
     try:
         with pd.read_csv(
-            cast(IO[str], guarded),
+            io.BufferedReader(guarded),
             sep=r"\s+" if used.separator == " " else used.separator,
             decimal=used.decimal or ".",
             names=list(columns),

@@ -17,6 +17,7 @@ from l1core.data.options import SEPARATORS, ReadOptions
 from l1core.errors import InputError
 
 COMMENT_MARKS = ("#", "!", "%", "//")
+_SURE_LEAD = 500
 RULE_MARKS = "-=_+:|` \t"
 """Three or more of these, and nothing else, only draw a line."""
 _EXAMINED_COLUMNS = 200
@@ -273,6 +274,8 @@ def guess_decimal(layout: Layout, separator: str) -> str:
                 votes["," if math.isnan(numeral.with_point) else "."] += 1
             elif separator == ";" or (separator != "," and "," in cell):
                 doubt = doubt or (row, cell)
+        if abs(votes["."] - votes[","]) > _SURE_LEAD:
+            break
     if doubt and not any(votes.values()):
         raise AmbiguousDecimalError(
             f"Line {doubt[0].start + 1}: {quoted(doubt[1])} could have decimals or thousands, and "
