@@ -16,10 +16,11 @@ X <- if (file.exists("starts")) {
 }
 
 glmnet.control(fdev = 0, devmax = 1)  # Otherwise it ends the path early.
+thresh <- as.numeric(Sys.getenv("GLMNET_THRESH", "1e-7"))  # Its default.
 run <- if (arguments[1] == "cv.glmnet") {
   function() cv.glmnet(X, y, family = family, lambda = lambda, standardize = FALSE)$glmnet.fit
 } else {
-  function() glmnet(X, y, family = family, lambda = lambda, standardize = FALSE)
+  function() glmnet(X, y, family = family, lambda = lambda, standardize = FALSE, thresh = thresh)
 }
 times <- c()
 while (length(times) < 2 || sum(times) < 1) {

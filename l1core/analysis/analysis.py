@@ -22,11 +22,11 @@ from l1core.selection.scores import measure
 from l1core.selection.search import PathSearch
 from l1core.selection.study import Study
 
-Piece = Literal["recommendation", "curves", "baselines", "final_bound"]
+Piece = Literal["path", "recommendation", "curves", "baselines", "final_bound"]
 
 
 class Analysis:
-    """Prepares the table and traces its path at once; slower evidence waits until it is used.
+    """Prepares the table at once; the path and the evidence wait until they are used.
 
     Any thread may use it. Each `Piece` is a property that computes on first use; to show
     progress or cancel, call `compute(piece, progress)` first, and ask `is_ready(piece)` so as
@@ -39,22 +39,13 @@ class Analysis:
         sample: the standardised matrix `X`, target `y`, `loss` and `kept_columns`, as the solvers
             take them; `source` is each matrix column's position in `dataset.sources`.
 
-    With `defer_path`, the path too waits until it is used: a short list needs little of it.
-
     >>> from l1core.data.examples import load_example
     >>> analysis = Analysis(load_example("breast_cancer").table, Settings("diagnosis"))
     >>> analysis.select(l1_bound=1).features
     ['worst concave points', 'worst radius', 'worst perimeter']
     """
 
-    def __init__(
-        self,
-        table: Table,
-        settings: Settings,
-        progress: Progress = silent,
-        *,
-        defer_path: bool = False,
-    ) -> None:
+    def __init__(self, table: Table, settings: Settings, progress: Progress = silent) -> None:
         self.table, self.settings = table, settings
         progress(0.0, "Preparing the columns")
         self.dataset = dataset = build_dataset(table, settings)
@@ -72,8 +63,6 @@ class Analysis:
         self.shared_levels = self.sample.shared_levels()
         self.search = PathSearch(self.sample)
         self.evidence = Evidence(study, self.search, settings)
-        if not defer_path:
-            self.search.trace(progress)
 
     def select(
         self,
@@ -101,11 +90,14 @@ class Analysis:
 
     def is_ready(self, piece: Piece) -> bool:
         """Can this piece be read without waiting?"""
-        return piece in self.evidence.cache or (piece == "final_bound" and self.path.is_complete)
+        if piece == "final_bound" and self.is_ready("path") and self.path.is_complete:
+            return True
+        return piece in self.evidence.cache
 
     def compute(self, piece: Piece, progress: Progress = silent) -> None:
         """Make a piece ready. If another thread is at it, this follows its progress."""
         {
+            "path": self._path,
             "recommendation": self.evidence.recommended_bound,
             "curves": self._curves,
             "baselines": self._baselines,
@@ -115,9 +107,7 @@ class Analysis:
     @property
     def path(self) -> WeightPath:
         """Every feature's weight against the bound."""
-        return self.evidence.cache.get(
-            "path", lambda _: weight_path(self.search, self.preparation), silent
-        )
+        return self._path(silent)
 
     @property
     def recommendation(self) -> Selection:
@@ -179,8 +169,13 @@ class Analysis:
             seed=self.settings.seed,
         )
 
+    def _path(self, progress: Progress) -> WeightPath:
+        trace = partial(weight_path, self.search, self.preparation)
+        return self.evidence.cache.get("path", trace, progress)
+
     def _curves(self, progress: Progress) -> pd.DataFrame:
         def tabulate(progress: Progress) -> pd.DataFrame:
+            self._path(progress)
             held_out, lengths = self.evidence.every_length(progress), self.evidence.lengths
             table = pd.DataFrame({"n_features": lengths})
             table["bound"] = [self.path.bound_of_length(length) for length in lengths]

@@ -53,7 +53,7 @@ def select_features(
     if isinstance(data, pd.DataFrame):
         data = table_from_frame(data)
     table = data if isinstance(data, Table) else read_table(data)
-    analysis = Analysis(table, settings, progress, defer_path=True)
+    analysis = Analysis(table, settings, progress)
     selection = analysis.select(l1_bound, n_features, threshold=threshold, progress=progress)
     warn_if_short(selection.fit, "Use a smaller bound.")
     return selection

@@ -8,6 +8,7 @@ import pandas as pd
 from l1core.analysis.effects import signed_weights
 from l1core.arrays import Floats, Ints
 from l1core.data.matrix.preparation import Preparation
+from l1core.progress import Progress
 from l1core.selection.lists import source_weights
 from l1core.selection.search import PathSearch
 
@@ -45,8 +46,8 @@ class WeightPath:
         return entries[["feature"]].assign(bound=entries["bound"].clip(lower=bound))
 
 
-def weight_path(search: PathSearch, preparation: Preparation) -> WeightPath:
-    fits = search.path
+def weight_path(search: PathSearch, preparation: Preparation, progress: Progress) -> WeightPath:
+    fits = search.trace(progress)
     sources, strength = source_weights(search.sample, fits)
     listed = strength > 0
     step, place = np.nonzero(listed[1:] != listed[:-1])

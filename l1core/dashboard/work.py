@@ -57,7 +57,7 @@ def analyse(table: Table, settings: Settings, progress: Progress) -> Analysis:
     make_room(table.frame.size)
     with single_threaded_blas():
         analysis = Analysis(table, settings, progress)
-    _ = analysis.path
+    analysis.compute("path", progress)
     return analysis
 
 

@@ -5,7 +5,8 @@ from l1core.progress import Progress, silent
 
 
 def gather_evidence(selection: Selection, progress: Progress = silent) -> None:
-    """Make ready the scores, their baselines, the stability and the end of the path."""
+    """Make ready the path with its end, the scores, their baselines and the stability."""
+    selection.analysis.compute("path", progress)
     selection.compute("validation", progress)
     selection.analysis.compute("baselines", progress)
     selection.compute("stability", progress)
