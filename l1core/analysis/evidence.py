@@ -1,7 +1,7 @@
 """The resampling behind an analysis, each piece run on first use and then remembered."""
 
 from collections.abc import Hashable
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -42,11 +42,15 @@ class Evidence:
         seed = self._settings.seed
         return self.cache.get("splits", lambda _: checked_splits(self.study, seed), silent)
 
-    @cached_property
+    @property
     def lengths(self) -> Ints:
         """The list lengths that `every_length` covers."""
-        longest = max(int(self._search.lengths(self._search.path).max()), EVERY_LENGTH_UP_TO)
-        return length_grid(min(longest, LONGEST, self.study.n_candidates))
+
+        def lay_out(progress: Progress) -> Ints:
+            longest = max(int(self._search.lengths(self._search.path).max()), EVERY_LENGTH_UP_TO)
+            return length_grid(min(longest, LONGEST, self.study.n_candidates))
+
+        return self.cache.get("lengths", lay_out, silent)
 
     @property
     def n_subsamples(self) -> int:

@@ -14,6 +14,7 @@ from l1core.selection.refit import Refits, refit_lists
 from l1core.selection.study import NO_ROWS, Sample, Study
 from l1core.selection.workers import Workers
 
+ACTIVITY = "Cross-validating lists"
 EVERY_LENGTH_UP_TO = 30
 _LENGTH_RATIO = 1.12
 
@@ -68,4 +69,4 @@ def cross_validate(
 ) -> HeldOut:
     """Predict every split's held-out rows with a list of each length."""
     task = partial(predict_fold, lengths=lengths)
-    return HeldOut(splits, workers.map(task, splits, progress, "Cross-validating lists"))
+    return HeldOut(splits, workers.map(task, splits, progress, ACTIVITY))

@@ -8,14 +8,13 @@ import numpy as np
 
 from l1core.arrays import Floats, Ints
 from l1core.progress import Progress
-from l1core.selection.cross_validation import length_grid, predict_fold
+from l1core.selection.cross_validation import ACTIVITY, length_grid, predict_fold
 from l1core.selection.folds import Split
 from l1core.selection.lists import LONGEST
 from l1core.selection.scores import class_aucs, macro_average, row_losses
 from l1core.selection.study import Study
 from l1core.selection.workers import Workers
 
-ACTIVITY = "Cross-validating lists"
 FIRST_HORIZON = 25
 # Shares of the best list's gain. benchmarks/quality.py judges these and the shortfalls.
 _LEAST_GAIN = {"logistic": 0.8, "squared": 0.5}

@@ -10,10 +10,10 @@ from l1core.errors import InputError
 from l1core.optim.convergence import DEFAULT_TOL
 from l1core.optim.fits import Fits
 from l1core.progress import Progress, silent
-from l1core.selection.cross_validation import HeldOut
+from l1core.selection.cross_validation import ACTIVITY, HeldOut
 from l1core.selection.earners import find_earners
 from l1core.selection.folds import Split, cross_validation_splits
-from l1core.selection.gains import ACTIVITY, FIRST_HORIZON, Gains, measure_gains
+from l1core.selection.gains import FIRST_HORIZON, Gains, measure_gains
 from l1core.selection.refit import refit_list
 from l1core.selection.search import PathSearch
 from l1core.selection.signal import has_signal

@@ -40,8 +40,13 @@ class PathSearch:
         """Return the path to its end, or to the first list that is longer than `longest`."""
         with self._lock, single_threaded_blas():
             if longest not in self._paths:
-                further = [path for reach, path in self._paths.items() if reach > longest]
-                path = further[0] if further else self._trace_anew(longest, progress)
+                # A path that ended before its limit is the whole one, and serves any limit.
+                known = [
+                    path
+                    for limit, path in self._paths.items()
+                    if limit > longest or self.lengths(path).max() <= limit
+                ]
+                path = known[0] if known else self._trace_anew(longest, progress)
                 self._paths[longest] = self._until_over(path, longest)
             return self._paths[longest]
 

@@ -17,11 +17,11 @@ from l1core.data.options import SEPARATORS, ReadOptions
 from l1core.errors import InputError
 
 COMMENT_MARKS = ("#", "!", "%", "//")
-_SURE_LEAD = 500
 RULE_MARKS = "-=_+:|` \t"
 """Three or more of these, and nothing else, only draw a line."""
 _EXAMINED_COLUMNS = 200
 _EXAMINED_ROWS = 60
+_SURE_LEAD = 500  # Votes for one decimal mark over the other, after which reading stops.
 
 
 class AmbiguousDecimalError(InputError):
